@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+ARTICLES ?= examples
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint types benchmark
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-%: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@
+
+demo: $(VENV)/installed
+	$(BIN)/protdex index --index indexes/demo "$(ARTICLES)"
+	$(BIN)/protdex search --index indexes/demo p53
+	$(BIN)/protdex lookup "$(ARTICLES)"
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy cannot follow package-dir, so it gets a folder of links in the installed shape.
+types: $(VENV)/installed-dev
+	shape=$$(mktemp -d) && trap 'rm -r "$$shape"' EXIT && mkdir "$$shape/protdex" && \
+	ln -s "$(CURDIR)"/protdex/* "$(CURDIR)/indexer" "$(CURDIR)/lookup" "$(CURDIR)/training" "$$shape/protdex" && \
+	mypy=$$(cd $(BIN) && pwd)/mypy && cd "$$shape" && "$$mypy" --config-file "$(CURDIR)/pyproject.toml" -p protdex
+
+benchmark: $(VENV)/installed-benchmarks
+	$(BIN)/python benchmarks/run.py

@@ -1,0 +1,81 @@
+"""The one type that every reader gives."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, Literal, Self, get_args
+
+Section = Literal["title", "abstract", "introduction", "methods", "results", "discussion", "caption", "table", "other"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
+
+# A heading of plain text is a line of its own, which may be numbered.
+_HEADING = re.compile(
+    rb"\n[ \t#]{0,4}(?:\d\.? )?(?i:(?P<abstract>abstract)|(?P<introduction>introduction|background)"
+    rb"|(?P<methods>(?:materials? (?:and|&) )?methods|experimental procedures)"
+    rb"|(?P<results>results(?: and discussion)?)|(?P<discussion>discussion|conclusions?)"
+    rb"|(?P<other>references|acknowledge?ments?)):?[ \t]*(?=[\r\n])"
+)
+
+
+class Markup(IntEnum):
+    """How well a format keeps an article's text. Of two copies, an index shows the higher."""
+
+    PDF = 0
+    TEXT = 1
+    HTML = 2
+    XML = 3
+
+
+@dataclass(frozen=True)
+class Article:
+    """An article's text and what is known about it."""
+
+    # Valid UTF-8 without a BOM. A blank line ends a paragraph.
+    utf8: bytes
+    source: str
+    title: str = ""
+    pmid: str = ""
+    pmcid: str = ""  # with its "PMC"
+    doi: str = ""
+    given_id: str = ""  # what a record calls itself, when that is none of the three above
+    year: int | None = None
+    journal: str = ""
+    markup: Markup = Markup.TEXT
+    full_text: bool = True
+    # Rising byte offsets, the first 0, at which a section starts. Each starts a paragraph. Empty for plain text.
+    outline: tuple[tuple[int, Section], ...] = ()
+    # The byte offset at which each page starts, in formats that have pages.
+    pages: tuple[int, ...] = ()
+
+    @classmethod
+    def from_paragraphs(cls, paragraphs: Iterable[tuple[Section, str]], source: str, **known: Any) -> Self:
+        """Join paragraphs, none of them empty, with blank lines."""
+        outline: list[tuple[int, Section]] = []
+        parts, offset = [], 0
+        for section, paragraph in paragraphs:
+            if not outline or outline[-1][1] != section:
+                outline.append((offset, section))
+            parts.append(paragraph.encode())
+            offset += len(parts[-1]) + 2
+        return cls(b"\n\n".join(parts) + b"\n", source, outline=tuple(outline), **known)
+
+    @property
+    def id(self) -> str:
+        """The PMID, else the PMCID, else the DOI, else the record's or the file's name."""
+        return self.pmid or self.pmcid or self.doi or self.given_id or PurePath(self.source).stem
+
+    @cached_property
+    def text(self) -> str:
+        """The text that offsets count into."""
+        return self.utf8.decode()
+
+    @cached_property
+    def sections(self) -> tuple[tuple[int, Section], ...]:
+        """The outline, which for plain text comes from its headings."""
+        if self.outline:
+            return self.outline
+        headings = _HEADING.finditer(b"\n" + self.utf8)
+        return ((0, "other"), *((found.start(), SECTIONS[SECTIONS.index(found.lastgroup)]) for found in headings))

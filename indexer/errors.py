@@ -1,0 +1,21 @@
+"""The errors that are the user's to fix. Each message names the cause and ends with the next step."""
+
+from typing import NamedTuple
+
+
+class ProtdexError(Exception):
+    """A job cannot be done as asked."""
+
+
+class UnreadableError(ProtdexError):
+    """One input cannot be read. The message leaves out its name, which the caller adds."""
+
+
+class Problem(NamedTuple):
+    """An input that was left out of a batch, and why."""
+
+    source: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}"

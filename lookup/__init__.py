@@ -1,0 +1,1 @@
+"""Using names: dictionaries, look-up, running models and export."""

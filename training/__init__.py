@@ -1,0 +1,1 @@
+"""Learning names: gold data, fitting models, mining the dictionary and evaluation."""
