@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal, Self, get_args
 
+from protdex.indexer.formats import uncompressed_name
+
 Section = Literal["title", "abstract", "introduction", "methods", "results", "discussion", "caption", "table", "other"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
 
@@ -18,6 +20,37 @@ _HEADING = re.compile(
     rb"|(?P<results>results(?: and discussion)?)|(?P<discussion>discussion|conclusions?)"
     rb"|(?P<other>references|acknowledge?ments?)):?[ \t]*(?=[\r\n])"
 )
+# What is known to be a heading can be read more freely. The first word that tells wins: "Results and discussion".
+_HEADING_WORD = re.compile(
+    r"(?P<abstract>^\W*(?:abstract|summary)\W*$)|\b(?:(?P<introduction>intro(?:duction)?\b|background)"
+    r"|(?P<methods>method|materials? and|experimental(?: procedure| section|$))|(?P<results>results?\b|findings)"
+    r"|(?P<discussion>discussion|conclu(?:sion|ding)))",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d")
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+
+
+def section_of_heading(heading: str) -> Section | None:
+    """The kind of section that a top-level heading opens, if its words tell."""
+    found = _HEADING_WORD.search(heading)
+    return SECTIONS[SECTIONS.index(found.lastgroup)] if found else None
+
+
+def year_in(date: str | None) -> int | None:
+    found = _YEAR.search(date or "")
+    return int(found[0]) if found else None
+
+
+def identifiers(pmid: str | None = None, pmcid: str | None = None, doi: str | None = None) -> dict[str, str]:
+    """An article's identifier fields, each in the one spelling by which two copies are known to be the same."""
+    pmid, pmc_number = (pmid or "").strip(), (pmcid or "").strip().upper().removeprefix("PMC").partition(".")[0]
+    found_doi = _DOI.search(doi or "")
+    return {
+        "pmid": pmid if pmid.isdecimal() and pmid.strip("0") else "",
+        "pmcid": f"PMC{pmc_number}" if pmc_number.isdecimal() else "",
+        "doi": found_doi[0] if found_doi else "",
+    }
 
 
 class Markup(IntEnum):
@@ -53,19 +86,24 @@ class Article:
     @classmethod
     def from_paragraphs(cls, paragraphs: Iterable[tuple[Section, str]], source: str, **known: Any) -> Self:
         """Join paragraphs, none of them empty, with blank lines."""
+        return cls.from_utf8(((section, paragraph.encode()) for section, paragraph in paragraphs), source, **known)
+
+    @classmethod
+    def from_utf8(cls, paragraphs: Iterable[tuple[Section, bytes]], source: str, **known: Any) -> Self:
+        """The same for paragraphs that are already encoded."""
         outline: list[tuple[int, Section]] = []
         parts, offset = [], 0
         for section, paragraph in paragraphs:
             if not outline or outline[-1][1] != section:
                 outline.append((offset, section))
-            parts.append(paragraph.encode())
-            offset += len(parts[-1]) + 2
+            parts.append(paragraph)
+            offset += len(paragraph) + 2
         return cls(b"\n\n".join(parts) + b"\n", source, outline=tuple(outline), **known)
 
     @property
     def id(self) -> str:
         """The PMID, else the PMCID, else the DOI, else the record's or the file's name."""
-        return self.pmid or self.pmcid or self.doi or self.given_id or PurePath(self.source).stem
+        return self.pmid or self.pmcid or self.doi or self.given_id or PurePath(uncompressed_name(self.source)).stem
 
     @cached_property
     def text(self) -> str:

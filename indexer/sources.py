@@ -1,18 +1,18 @@
 """From the paths that a user names to pieces of input that a worker can read alone."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from operator import attrgetter
 from typing import NamedTuple
 
 from protdex.indexer.errors import Problem
-
-SUFFIXES = (".txt", ".xml", ".nxml", ".html", ".htm", ".xhtml")
+from protdex.indexer.formats import is_hidden, is_wanted
 
 
 class File(NamedTuple):
-    path: str
-    size: int
+    path: str  # as the system takes it, which need not be valid UTF-8: see `printable`
+    size: int  # 0 for a pipe
     mtime_ns: int
 
 
@@ -30,19 +30,81 @@ class Source(NamedTuple):
     size: int  # about how many bytes it has, to size batches by
     data: bytes | None = None  # None for a whole file, which the worker reads itself
     last: bool = True  # no more sources come from this file
+    first_line: int = 1  # where `data` starts in its file, for messages
+
+
+def printable(path: str) -> str:
+    """A path as valid Unicode, with any byte that is not UTF-8 written as an escape."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
+def cannot_open(path: str, error: OSError) -> Problem:
+    step = "check its permissions" if isinstance(error, PermissionError) else "check the path"
+    return Problem(printable(path), f"{(error.strerror or str(error)).lower()}; {step}")
 
 
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> Listing:
     """Every named file, and the articles under every named folder, each once and in a fixed order."""
-    files = []
-    for path in map(Path, paths):
-        for found in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if found.suffix in SUFFIXES:
-                status = found.stat()
-                files.append(File(str(found), status.st_size, status.st_mtime_ns))
-    return Listing(files, 0, [])
+    walk = _Walk()
+    for path in paths:
+        walk.add_named(os.fspath(path))
+    return Listing(list(walk.files.values()), walk.other_files, walk.problems)
 
 
-def split_files(files: Iterable[File]) -> Iterator[Source | Problem]:
+class _Walk:
+    """Files and folders are keyed by their real paths, so that links can neither repeat nor loop."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, File] = {}
+        self.folders: set[str] = set()
+        self.other_files = 0
+        self.problems: list[Problem] = []
+
+    def add_named(self, path: str) -> None:
+        try:
+            status = os.stat(path)  # noqa: PTH116 (pathlib would take "" for the working directory)
+        except OSError as error:
+            self.problems.append(cannot_open(path, error))
+            return
+        if stat.S_ISDIR(status.st_mode):
+            self._add_tree(path)
+            return
+        # /dev/stdin is another file in a worker, even when the shell has tied it to a regular one.
+        is_pipe = not stat.S_ISREG(status.st_mode) or path.startswith(("/dev/stdin", "/dev/fd/"))
+        self.files.setdefault(os.path.realpath(path), File(path, 0 if is_pipe else status.st_size, status.st_mtime_ns))
+
+    def _add_tree(self, top: str) -> None:
+        waiting = [top]
+        while waiting:
+            folder = waiting.pop()
+            try:
+                waiting += reversed(self._add_folder(folder))
+            except OSError as error:
+                self.problems.append(cannot_open(folder, error))
+
+    def _add_folder(self, folder: str) -> list[str]:
+        """Add a folder's own files, and return its subfolders."""
+        real_folder = os.path.realpath(folder) + os.sep
+        if real_folder in self.folders:
+            return []
+        self.folders.add(real_folder)
+        subfolders = []
+        for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+            if is_hidden(entry.name):
+                continue
+            try:
+                if entry.is_dir():
+                    subfolders.append(entry.path)
+                elif is_wanted(entry.name) and stat.S_ISREG((status := entry.stat()).st_mode):
+                    real = os.path.realpath(entry.path) if entry.is_symlink() else real_folder + entry.name
+                    self.files.setdefault(real, File(entry.path, status.st_size, status.st_mtime_ns))
+                else:
+                    self.other_files += 1
+            except OSError as error:
+                self.problems.append(cannot_open(entry.path, error))
+        return subfolders
+
+
+def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Source | Problem]:
     """Stream the sources in files, in order. A file that breaks off gives a problem and no `last` source."""
-    return (Source(file, file.path, file.size) for file in files)
+    return (Source(file, printable(file.path), file.size) for file in files)

@@ -1,0 +1,89 @@
+"""JATS, and the NLM formats before it, as PMC, Europe PMC and publishers give them."""
+
+from lxml import etree
+
+from protdex.indexer.article import Article, Markup, identifiers, section_of_heading, year_in
+from protdex.indexer.readers.marks import BREAK, END, START, to_article
+from protdex.indexer.readers.xmltree import (
+    Element,
+    drop_namespace,
+    enclose,
+    field,
+    lift_from_paragraphs,
+    mark_citations,
+    mark_superscripts,
+    text_of,
+)
+
+_LEFT_OUT = (
+    *("ref-list", "sub-article", "response", "element-citation", "mixed-citation", "object-id", "tex-math"),
+    *("alt-text", "contrib-group", "permissions", "{*}annotation", "{*}annotation-xml"),
+)
+_FIGURES = ("fig", "fig-group", "supplementary-material", "media")
+_FLOATS = (*_FIGURES, "table-wrap", "boxed-text", "fn")
+_BLOCKS = (
+    *("p", "title", "label", "table", "term", "def", "disp-formula", "disp-quote", "preformat", "attrib", "kwd"),
+    *("verse-line", "subtitle", "array", "boxed-text", "fn", "textual-form"),
+)
+_CELLS = ("td", "th", "{*}entry")
+# Statements about the authors, whose initials read as gene symbols.
+_AUTHOR_NOTES = ("con", "conflict", "COI-statement")
+
+
+def read_jats(article: Element, source: str) -> Article:
+    drop_namespace(article)
+    etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
+    meta = next(article.iter("article-meta"), article)
+    ids = {id_.get("pub-id-type"): id_.text for id_ in reversed(list(meta.iterchildren("article-id")))}
+    known = identifiers(ids.get("pmid"), ids.get("pmcid") or ids.get("pmc"), ids.get("doi"))
+    years = [year_in(year.text) for date in meta.iterchildren("pub-date") for year in date.iterchildren("year")]
+    journal = field(article, "front/journal-meta//journal-title") or field(article, "front/journal-meta/journal-id")
+    body = article.find("body")
+    full_text = body is not None and next(body.iter("p"), None) is not None
+
+    titles = [
+        title for group in meta.iterchildren("title-group") for title in group.iterchildren("article-title", "subtitle")
+    ]
+    abstracts = list(meta.iterchildren("abstract", "trans-abstract"))
+    rest = [*meta.iterchildren("kwd-group"), *article.iterchildren("body", "back", "floats-group", "floats-wrap")]
+    for title in titles:
+        etree.strip_elements(title, "xref", "fn", with_tail=False)
+    if body is not None:
+        _mark_sections(body)
+    _mark(article)
+    parts = [
+        START[section].encode() + text_of(element) + END.encode()
+        for section, elements in (("title", titles), ("abstract", abstracts), ("other", rest))
+        for element in elements
+    ]
+    return to_article(
+        b"".join(parts),
+        source,
+        **known,
+        year=min(filter(None, years), default=None),
+        journal=journal,
+        markup=Markup.XML,
+        full_text=full_text,
+    )
+
+
+def _mark_sections(body: Element) -> None:
+    for part in body.iterchildren("sec"):
+        section = section_of_heading(field(part, "title")) or section_of_heading(part.get("sec-type", ""))
+        enclose([part], START[section or "other"], END)
+
+
+def _mark(article: Element) -> None:
+    mark_citations([link for link in article.iter("xref") if link.get("ref-type") in ("bibr", "ref")])
+    mark_superscripts(article)
+    for note in list(article.iter("fn")):
+        if note.get("fn-type") in _AUTHOR_NOTES:
+            note.clear(keep_tail=True)  # type: ignore[call-arg]
+    lift_from_paragraphs(article.iter(*_FLOATS))
+    enclose(article.iter(*_BLOCKS))
+    enclose(article.iter(*_FIGURES), START["caption"], END)
+    enclose(article.iter("table-wrap"), START["table"], END)
+    for cell in article.iter(*_CELLS):
+        cell.text = BREAK + (cell.text or "")
+    for line_break in article.iter("break"):
+        line_break.text = " "

@@ -1,0 +1,114 @@
+"""From marked text to an article.
+
+Walking a tree in Python costs several times its parsing. So a reader writes marks into the few elements that matter,
+has its parser give all the text in one call, and leaves the rest to the passes over bytes here.
+"""
+
+import re
+from typing import Any
+
+from protdex.indexer.article import SECTIONS, Article, Section
+from protdex.indexer.errors import UnreadableError
+
+# DEL is the only one-byte character that XML allows and no text uses. Unicode reserves U+FDD0 on for such inner uses.
+BREAK = "\x7f"
+CITATION = "\ufdd0"
+SUPERSCRIPT, END_SUPERSCRIPT = "^", "\ufdd1"
+_SECTION = "\ufdd2"
+START = {section: f"{_SECTION}{number}" for number, section in enumerate(SECTIONS)}
+END = f"{_SECTION}/"  # back to the section that the matching START broke into
+
+_BREAK, _CITATION, _END_SUPERSCRIPT = BREAK.encode(), CITATION.encode(), END_SUPERSCRIPT.encode()
+_SPACES = bytes.maketrans(b"\t\n\r\f", b"    ")
+_SPACE_RUN = re.compile(rb"  +")
+# Latin and Greek letters start with the bytes C3 to CF.
+_WORD_START = rb"[0-9A-Za-z\xc3-\xcf]"
+_STARTS_WORD = re.compile(_WORD_START).match
+_CITATION_RUN = re.compile(
+    rb"%b(?:(?:[ ,;-]|\xe2\x80[\x90-\x94]|\xe2\x88\x92|and ){0,6}%b)*+ *" % (_CITATION, _CITATION)
+)
+_CLOSERS = {b"(": b")", b"[": b"]", b"^": _END_SUPERSCRIPT}
+_LEAD_IN = re.compile(rb"(?<=[(\[;])(?: ?(?:e\.g\.|cf\.|see|also|refs?\.?|reviewed (?:in|by))[,:]?)+$", re.IGNORECASE)
+_NEEDS_NOUN = re.compile(rb"\b(?:in|by|of|from|to|with|see|following)$")
+_SENTENCE_START = re.compile(rb"(?:(?<!\bal)[.?!]|%b)$" % _BREAK)
+_OMISSION = " […]".encode()
+
+
+def citation(text: str) -> str:
+    """The mark for a link to a reference. It keeps a bracket whose partner is outside the link."""
+    unclosed = text.count("(") - text.count(")")
+    if unclosed > 0:
+        return f"({CITATION}" if text.startswith("(") else f"{CITATION} ({CITATION}"
+    return f"{CITATION})" if unclosed else CITATION
+
+
+def unmark(marked: bytes) -> list[tuple[Section, bytes]]:
+    """The runs of paragraphs in each section, with blank lines between paragraphs."""
+    text = _drop_citations(marked.translate(_SPACES).replace(b"\xc2\xa0", b" "))
+    text = _SPACE_RUN.sub(b" ", _end_superscripts(text))
+    runs: list[tuple[Section, bytes]] = []
+    open_sections: list[Section] = []
+    for part in (b"/" + text).split(_SECTION.encode()):
+        if part[:1].isdigit() and int(part[:1]) < len(SECTIONS):
+            open_sections.append(SECTIONS[int(part[:1])])
+        else:
+            del open_sections[-1:]
+        if run := b"\n\n".join(filter(None, map(bytes.strip, part[1:].split(_BREAK)))):
+            runs.append((open_sections[-1] if open_sections else "other", run))
+    return runs
+
+
+def one_line(marked: bytes) -> str:
+    return " ".join(b" ".join(run for _, run in unmark(marked)).decode().split())
+
+
+def to_article(marked: bytes, source: str, **known: Any) -> Article:
+    runs = unmark(marked)
+    if not runs:
+        raise UnreadableError("holds no article text; download the full text again")
+    if runs[0][0] == "title":
+        known["title"] = runs[0][1].decode().replace("\n\n", " ")
+    return Article.from_utf8(runs, source, **known)
+
+
+def _end_superscripts(text: bytes) -> bytes:
+    """A word that follows a superscript is no part of it."""
+    parts = text.split(_END_SUPERSCRIPT)
+    for number in range(1, len(parts)):
+        if parts[number - 1].endswith(b"^"):
+            parts[number - 1] = parts[number - 1][:-1]
+        if _STARTS_WORD(parts[number]):
+            parts[number] = b" " + parts[number]
+    return b"".join(parts)
+
+
+def _drop_citations(text: bytes) -> bytes:
+    parts = _CITATION_RUN.split(text)
+    for number in range(1, len(parts)):
+        before, after = parts[number - 1], parts[number]
+        if before.endswith(b" (") and after.startswith((b").", b") ", b"),")):  # four times in five
+            parts[number - 1], parts[number] = before[:-2], after[1:]
+        else:
+            parts[number - 1], parts[number] = _close_gap(before, after)
+    return b"".join(parts)
+
+
+def _close_gap(before: bytes, after: bytes) -> tuple[bytes, bytes]:
+    """The text on the two sides of a run of citations, without the punctuation that only served it."""
+    spaced, enclosed = before.endswith((b" ", _BREAK)), False
+    before = before.rstrip()
+    if after.startswith((b")", b"]", b";")) and (lead_in := _LEAD_IN.search(before, max(0, len(before) - 30))):
+        before = before[: lead_in.start()]
+    while (closer := _CLOSERS.get(before[-1:])) and after.startswith(closer):
+        before, after, enclosed = before[:-1].rstrip(), after[len(closer) :], True
+    tail = max(0, len(before) - 10)
+    if before.endswith((b"(", b"[", b"^")):
+        return before, after.lstrip(b";, ")
+    if before.endswith((b";", b",")) and after.startswith((b")", b"]", b";", b",", b".", _END_SUPERSCRIPT)):
+        return before[:-1], after
+    # A citation that the grammar needs leaves a trace, without which two sentences would read as one.
+    is_subject = spaced and not enclosed and after[:1].islower() and _SENTENCE_START.search(before, tail)
+    if is_subject or _NEEDS_NOUN.search(before, tail):
+        before += _OMISSION
+    hugs = after.startswith((b".", b",", b";", b":", b"?", b"!", b")", b"]", b"-", b"/", _END_SUPERSCRIPT))
+    return before, after if hugs else b" " + after

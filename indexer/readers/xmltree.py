@@ -1,0 +1,105 @@
+"""Parsing XML safely, and writing marks into its elements."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from html.entities import html5
+
+from lxml import etree
+
+from protdex.indexer.errors import UnreadableError
+from protdex.indexer.readers.marks import BREAK, END_SUPERSCRIPT, SUPERSCRIPT, citation
+
+Element = etree._Element
+
+# No DTD or outside entity is loaded, and libxml2 bounds both nesting and the growth of a file's own entities.
+_PARSER = etree.XMLParser(
+    resolve_entities="internal",  # type: ignore[arg-type]
+    no_network=True,
+    remove_comments=True,
+    remove_pis=True,
+    collect_ids=False,
+)
+_ENTITY = re.compile(rb"&([A-Za-z][A-Za-z0-9]{1,31});")
+# ISO 8879's names for Greek letters in running text (&agr; for α), which JATS has and HTML lacks.
+_GREEK = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+_CHARACTERS = html5 | {
+    f"{case(name)}gr;": case(chr(ord("α") + number))
+    for number, name in enumerate(_GREEK.split())
+    for case in (str.lower, str.upper)
+}
+_MATHML = "{http://www.w3.org/1998/Math/MathML}"
+
+
+def parse_xml(data: bytes, first_line: int = 1) -> Element:
+    try:
+        try:
+            return etree.fromstring(data.lstrip(), _PARSER)
+        except etree.XMLSyntaxError as error:
+            if "Entity" not in error.msg:
+                raise
+            # These names are defined in the DTD, which is never fetched.
+            return etree.fromstring(_ENTITY.sub(_by_number, data.lstrip()), _PARSER)
+    except etree.XMLSyntaxError as error:
+        cause = " ".join(re.split(r",? (?:line \d|use XML_|see xml|try XML_)", error.msg)[0].split())
+        line = first_line + (error.lineno or 1) - 1
+        raise UnreadableError(f"is cut short or is not valid XML (line {line}: {cause}); download it again") from error
+
+
+def _by_number(entity: re.Match[bytes]) -> bytes:
+    characters = _CHARACTERS.get(entity[1].decode() + ";")
+    return b"".join(b"&#%d;" % ord(character) for character in characters) if characters else entity[0]
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def drop_namespace(root: Element) -> None:
+    """Let the elements in the root's own namespace go by their plain names."""
+    if root.tag.startswith("{"):
+        for element in root.iter(root.tag.partition("}")[0] + "}*"):
+            element.tag = local_name(element)
+
+
+def text_of(element: Element) -> bytes:
+    return etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
+
+
+def field(parent: Element, path: str) -> str:
+    """The text of the first element at a path, on one line."""
+    found = parent.find(path)
+    return "" if found is None else " ".join(text_of(found).decode().split())
+
+
+def enclose(elements: Iterable[Element], start: str = BREAK, end: str = BREAK) -> None:
+    for element in elements:
+        element.text = start + (element.text or "")
+        element.tail = end + (element.tail or "")
+
+
+def mark_citations(links: Iterable[Element]) -> None:
+    for link in links:
+        text = link.text or ""
+        if len(link):
+            text = text_of(link).decode()
+            del link[:]
+        link.text = citation(text)
+
+
+def mark_superscripts(root: Element) -> None:
+    enclose(root.iter("sup"), SUPERSCRIPT, END_SUPERSCRIPT)
+    powers = root.iter(_MATHML + "msup", _MATHML + "msubsup")
+    enclose([power[-1] for power in powers if len(power)], SUPERSCRIPT, END_SUPERSCRIPT)
+
+
+def lift_from_paragraphs(floats: Iterable[Element]) -> None:
+    """Move figures and the like to the end of the paragraphs that they interrupt."""
+    for element in list(floats):
+        paragraph = next(element.iterancestors("p"), None)
+        if paragraph is not None:
+            tail, element.tail = element.tail or "", None
+            gap = element.makeelement("gap")
+            gap.text = tail if tail[:1] and unicodedata.category(tail[0]).startswith("P") else " " + tail
+            element.addprevious(gap)
+            paragraph.append(element)
