@@ -18,7 +18,8 @@ ARCHIVE_SUFFIXES = (*_COMPRESSED, *_BUNDLES)
 _WANTED = tuple(kind + packing for packing in ("", *_COMPRESSED) for kind in (*_ARTICLES, *_BUNDLES))
 
 _SIGNATURE = re.compile(
-    rb"(?P<gzip>\x1f\x8b)|(?P<xz>\xfd7zXZ\0)|(?P<bzip2>BZh\d1AY&SY)|(?P<zip>PK(?:\x03\x04|\x05\x06))|(?P<tar>.{257}ustar(?:\x0000|  \0))"
+    rb"(?P<gzip>\x1f\x8b)|(?P<xz>\xfd7zXZ\0)|(?P<bzip2>BZh\d1AY&SY)|(?P<zip>PK(?:\x03\x04|\x05\x06))"
+    rb"|(?P<tar>.{257}ustar(?:\x0000|  \0))"
     rb"|(?:\xef\xbb\xbf)?\s*+(?:(?P<pdf>%PDF-)|(?P<markup><[?!A-Za-z])|(?P<json>(?:\[\s*)?\{\s*\"[^\"\n]*\"\s*:)"
     rb"|(?P<medline>PMID- ?\d|PMC - PMC\d)|(?P<pubtator>[^\s|]{1,80}\|t\|))",
     re.DOTALL,

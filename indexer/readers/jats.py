@@ -3,11 +3,12 @@
 from lxml import etree
 
 from protdex.indexer.article import Article, Markup, identifiers, section_of_heading, year_in
-from protdex.indexer.readers.marks import BREAK, END, START, to_article
+from protdex.indexer.readers.marks import END, START, to_article
 from protdex.indexer.readers.xmltree import (
     Element,
     drop_namespace,
     enclose,
+    end_paragraphs,
     field,
     lift_from_paragraphs,
     mark_citations,
@@ -21,11 +22,9 @@ _LEFT_OUT = (
 )
 _FIGURES = ("fig", "fig-group", "supplementary-material", "media")
 _FLOATS = (*_FIGURES, "table-wrap", "boxed-text", "fn")
-_BLOCKS = (
-    *("p", "title", "label", "table", "term", "def", "disp-formula", "disp-quote", "preformat", "attrib", "kwd"),
-    *("verse-line", "subtitle", "array", "boxed-text", "fn", "textual-form"),
-)
-_CELLS = ("td", "th", "{*}entry")
+# A block may interrupt running text. A line stands among others of its kind.
+_BLOCKS = ("list", "def-list", "disp-formula", "disp-quote", "preformat", "code", "array", "boxed-text", "fn")
+_LINES = ("p", "title", "label", "td", "th", "{*}entry", "term", "attrib", "kwd", "verse-line", "subtitle")
 # Statements about the authors, whose initials read as gene symbols.
 _AUTHOR_NOTES = ("con", "conflict", "COI-statement")
 
@@ -80,10 +79,11 @@ def _mark(article: Element) -> None:
         if note.get("fn-type") in _AUTHOR_NOTES:
             note.clear(keep_tail=True)  # type: ignore[call-arg]
     lift_from_paragraphs(article.iter(*_FLOATS))
+    end_paragraphs(article.iter(*_LINES))
     enclose(article.iter(*_BLOCKS))
     enclose(article.iter(*_FIGURES), START["caption"], END)
-    enclose(article.iter("table-wrap"), START["table"], END)
-    for cell in article.iter(*_CELLS):
-        cell.text = BREAK + (cell.text or "")
+    for table in article.iter("table-wrap"):
+        enclose([table], START["table"], END)
+        enclose(table.iter("p"))  # a cell may hold both loose text and paragraphs
     for line_break in article.iter("break"):
         line_break.text = " "

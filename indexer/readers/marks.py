@@ -7,6 +7,8 @@ has its parser give all the text in one call, and leaves the rest to the passes 
 import re
 from typing import Any
 
+import numpy as np
+
 from protdex.indexer.article import SECTIONS, Article, Section
 from protdex.indexer.errors import UnreadableError
 
@@ -19,8 +21,8 @@ START = {section: f"{_SECTION}{number}" for number, section in enumerate(SECTION
 END = f"{_SECTION}/"  # back to the section that the matching START broke into
 
 _BREAK, _CITATION, _END_SUPERSCRIPT = BREAK.encode(), CITATION.encode(), END_SUPERSCRIPT.encode()
-_SPACES = bytes.maketrans(b"\t\n\r\f", b"    ")
-_SPACE_RUN = re.compile(rb"  +")
+# A pattern finds a separator of three bytes sooner than bytes.split does.
+_AT_SECTIONS, _AT_SUPERSCRIPT_ENDS = re.compile(_SECTION.encode()), re.compile(_END_SUPERSCRIPT)
 # Latin and Greek letters start with the bytes C3 to CF.
 _WORD_START = rb"[0-9A-Za-z\xc3-\xcf]"
 _STARTS_WORD = re.compile(_WORD_START).match
@@ -36,6 +38,8 @@ _OMISSION = " […]".encode()
 
 def citation(text: str) -> str:
     """The mark for a link to a reference. It keeps a bracket whose partner is outside the link."""
+    if "(" not in text and ")" not in text:
+        return CITATION
     unclosed = text.count("(") - text.count(")")
     if unclosed > 0:
         return f"({CITATION}" if text.startswith("(") else f"{CITATION} ({CITATION}"
@@ -44,11 +48,10 @@ def citation(text: str) -> str:
 
 def unmark(marked: bytes) -> list[tuple[Section, bytes]]:
     """The runs of paragraphs in each section, with blank lines between paragraphs."""
-    text = _drop_citations(marked.translate(_SPACES).replace(b"\xc2\xa0", b" "))
-    text = _SPACE_RUN.sub(b" ", _end_superscripts(text))
+    text = _end_superscripts(_drop_citations(_single_spaces(marked)))
     runs: list[tuple[Section, bytes]] = []
     open_sections: list[Section] = []
-    for part in (b"/" + text).split(_SECTION.encode()):
+    for part in _AT_SECTIONS.split(b"/" + text):
         if part[:1].isdigit() and int(part[:1]) < len(SECTIONS):
             open_sections.append(SECTIONS[int(part[:1])])
         else:
@@ -71,13 +74,24 @@ def to_article(marked: bytes, source: str, **known: Any) -> Article:
     return Article.from_utf8(runs, source, **known)
 
 
+def _single_spaces(text: bytes) -> bytes:
+    """One space for each run of spaces, line breaks and no-break spaces (C2 A0)."""
+    codes = np.frombuffer(b" " + text, np.uint8)
+    blank = codes <= ord(" ")
+    no_break = (codes[:-1] == 0xC2) & (codes[1:] == 0xA0)
+    blank[:-1] |= no_break
+    blank[1:] |= no_break
+    spaced = codes * ~blank + blank * np.uint8(ord(" "))
+    return bytes(spaced[1:][~(blank[1:] & blank[:-1])].data)
+
+
 def _end_superscripts(text: bytes) -> bytes:
     """A word that follows a superscript is no part of it."""
-    parts = text.split(_END_SUPERSCRIPT)
+    parts = _AT_SUPERSCRIPT_ENDS.split(text)
     for number in range(1, len(parts)):
-        if parts[number - 1].endswith(b"^"):
-            parts[number - 1] = parts[number - 1][:-1]
-        if _STARTS_WORD(parts[number]):
+        if parts[number - 1][-1:] == b"^":
+            parts[number - 1] = parts[number - 1][:-1].removesuffix(b" " if parts[number][:1] == b" " else b"")
+        elif _STARTS_WORD(parts[number]):
             parts[number] = b" " + parts[number]
     return b"".join(parts)
 
@@ -100,7 +114,7 @@ def _close_gap(before: bytes, after: bytes) -> tuple[bytes, bytes]:
     if after.startswith((b")", b"]", b";")) and (lead_in := _LEAD_IN.search(before, max(0, len(before) - 30))):
         before = before[: lead_in.start()]
     while (closer := _CLOSERS.get(before[-1:])) and after.startswith(closer):
-        before, after, enclosed = before[:-1].rstrip(), after[len(closer) :], True
+        before, after, enclosed = before[:-1].rstrip(), after[len(closer) :].lstrip(), True
     tail = max(0, len(before) - 10)
     if before.endswith((b"(", b"[", b"^")):
         return before, after.lstrip(b";, ")

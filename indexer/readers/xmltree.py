@@ -1,7 +1,6 @@
 """Parsing XML safely, and writing marks into its elements."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from html.entities import html5
 
@@ -78,6 +77,12 @@ def enclose(elements: Iterable[Element], start: str = BREAK, end: str = BREAK) -
         element.tail = end + (element.tail or "")
 
 
+def end_paragraphs(elements: Iterable[Element]) -> None:
+    """Enough for elements that follow no loose text, and cheaper than `enclose`, which copies their own."""
+    for element in elements:
+        element.tail = BREAK + (element.tail or "")
+
+
 def mark_citations(links: Iterable[Element]) -> None:
     for link in links:
         text = link.text or ""
@@ -100,6 +105,6 @@ def lift_from_paragraphs(floats: Iterable[Element]) -> None:
         if paragraph is not None:
             tail, element.tail = element.tail or "", None
             gap = element.makeelement("gap")
-            gap.text = tail if tail[:1] and unicodedata.category(tail[0]).startswith("P") else " " + tail
+            gap.text = " " + tail if tail[:1].isalnum() or not tail else tail
             element.addprevious(gap)
             paragraph.append(element)
