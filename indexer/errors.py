@@ -11,6 +11,16 @@ class UnreadableError(ProtdexError):
     """One input cannot be read. The message leaves out its name, which the caller adds."""
 
 
+class DamagedError(ProtdexError):
+    """A file that protdex wrote is not as it was written."""
+
+    def __init__(self, path: object, fault: str = "is damaged") -> None:
+        super().__init__(path, fault)
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} {self.args[1]}. Restore it from a copy, or build it again."
+
+
 class Problem(NamedTuple):
     """An input that was left out of a batch, and why."""
 

@@ -1,0 +1,31 @@
+"""Files that appear whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only when the block ends well."""
+    target = Path(path)
+    if target.exists() and not target.is_file():  # a device or a pipe is written to, never replaced
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    partial = target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}.part")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            yield file
+        partial.replace(target)
+    except OSError as error:
+        if error.filename == str(partial):
+            error.filename = os.fspath(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
