@@ -1,0 +1,58 @@
+"""The benchmarks' inputs, made from ../shared/data in a work folder outside the checkout and kept for the next run."""
+
+import os
+import random
+import tarfile
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import protdex
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+WORK = Path(os.environ.get("PROTDEX_BENCHMARKS") or Path(tempfile.gettempdir(), "protdex-benchmarks"))
+
+
+def made(name: str, make: Callable[[Path], object]) -> Path:
+    """A file or folder in the work folder, which is there only if `make` finished."""
+    path, partial = WORK / name, WORK / f"partial-{os.getpid()}-{name}"
+    if not path.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        make(partial)
+        partial.rename(path)
+    return path
+
+
+def jats() -> Path:
+    def unpack(folder: Path) -> None:
+        for archive in sorted((DATA / "corpus").glob("*.tar.xz")):
+            with tarfile.open(archive) as members:
+                members.extractall(folder, filter="data")
+
+    return made("jats", unpack)
+
+
+def texts() -> Path:
+    def convert(folder: Path) -> None:
+        folder.mkdir()
+        for article in protdex.read(jats()):
+            (folder / f"{Path(article.source).stem}.txt").write_bytes(article.utf8)
+
+    return made("txt", convert)
+
+
+def large_dictionary() -> Path:
+    """A seeded 260,000 of the names in the gene databases' downloads.
+
+    Names under four characters are left out: they match inside many words, which slows the peer and not us.
+    """
+
+    def gather(path: Path) -> None:
+        downloads = DATA / "downloads"
+        names = protdex.Dictionary.load(
+            *sorted(downloads.glob("*.gene_info.gz")), downloads / "swissprot_names.tsv.gz"
+        ).names
+        drawn = random.Random(1).sample(sorted({name for name in names if len(name) > 3}), 260_000)
+        path.write_text("".join(f"{name}\n" for name in sorted(drawn)), "utf-8")
+
+    return made("names.txt", gather)

@@ -1,0 +1,191 @@
+"""Index, search and look-up beside their peers, in one run. `python run.py [index|search|lookup]...`"""
+
+import compileall
+import json
+import random
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import corpus
+
+import protdex
+from protdex.indexer.words import split_words
+
+PROTDEX = [str(Path(sys.executable).with_name("protdex"))]
+PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
+OURS, THEIRS, OUTPUT = corpus.WORK / "index", corpus.WORK / "peer-index", corpus.WORK / "output.tsv"
+peaks = {}
+
+
+def process(*command, fresh=None):
+    """The wall-clock seconds of a whole process, and what it printed."""
+    if fresh:
+        shutil.rmtree(fresh, ignore_errors=True)
+    OUTPUT.unlink(missing_ok=True)
+    measured = [sys.executable, "-S", str(Path(__file__).with_name("timed.py")), *map(str, command)]
+    printed, _, figures = subprocess.run(measured, capture_output=True, check=True).stdout.rpartition(b"\0")
+    seconds, peak = map(float, figures.split())
+    if command[0] == PROTDEX[0]:
+        peaks[command[1]] = max(peaks.get(command[1], 0), peak)
+    return seconds, printed
+
+
+def side_by_side(work, target, ours, theirs, runs=3):
+    """Medians of alternating runs."""
+    mine, peer = map(statistics.median, zip(*((ours(), theirs()) for _ in range(runs)), strict=True))
+    report(work, mine, peer, target)
+    return mine
+
+
+def report(work, mine, peer, target, unit="s"):
+    verdict = "met" if peer / mine >= target else "MISSED"
+    print(f"| {work} | {mine:.3g} {unit} | {peer:.3g} {unit} | {peer / mine:.2f} | {target} | {verdict} |", flush=True)
+
+
+def size(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*")) / 1e6
+
+
+def sentences(name, paths):
+    def write(path):
+        with path.open("w", encoding="utf-8") as file:
+            for number, article in enumerate(protdex.read(paths)):
+                for sentence in protdex.split_sentences(article):
+                    print(json.dumps({"article": number, "text": sentence.text}, ensure_ascii=False), file=file)
+
+    return corpus.made(name, write)
+
+
+def our_index(articles):
+    return process(*PROTDEX, "index", articles, "--index", OURS, fresh=OURS)[0]
+
+
+def tantivy_index():
+    return float(process(*PEERS, "tantivy_sentences", sentences("all.jsonl", corpus.texts()), THEIRS, fresh=THEIRS)[1])
+
+
+def index():
+    jats, texts = corpus.jats(), corpus.texts()
+    side_by_side(
+        "index JATS; lxml, regex and Tantivy",
+        2,
+        lambda: our_index(jats),
+        lambda: process(*PEERS, "tantivy_jats", jats, THEIRS, fresh=THEIRS)[0],
+    )
+    seconds = side_by_side("index text; Tantivy", 2, lambda: our_index(texts), tantivy_index)
+    report("index size; Tantivy", size(OURS), size(THEIRS), 1, "MB")
+    sample, stock = sorted(texts.iterdir())[::25], corpus.WORK / "stock-index"
+    theirs = process(*PEERS, "whoosh_stock", sentences("sample.jsonl", sample), stock, fresh=stock)[0]
+    sample_size = sum(path.stat().st_size for path in sample) / 1e6
+    report(
+        "index text, per GB; stock Whoosh on a sample", 1000 * seconds / size(texts), 1000 * theirs / sample_size, 100
+    )
+
+
+def query_names(index):
+    """A seeded draw from the dictionary's names that occur in the corpus: 400 rare, 300 common, 300 of several words."""
+    articles = {}
+    for row in protdex.look_up(index):
+        articles[row.name] = articles.get(row.name, 0) + 1
+    single = [name for name in articles if len(split_words(name)) == 1]
+    several = [name for name in articles if len(split_words(name)) > 1]
+    draw = random.Random(1).sample
+    return (
+        draw([n for n in single if articles[n] < 10], 400)
+        + draw([n for n in single if articles[n] >= 50], 300)
+        + draw(several, 300)
+    )
+
+
+def compare_queries(ours, theirs, names, label=""):
+    import tantivy
+
+    index, peer = protdex.Index(ours), tantivy.Index.open(str(theirs))
+    searcher, schema = peer.searcher(), peer.schema
+    by_article = {"articles": {"terms": {"field": "article", "size": 1_000_000}}}
+
+    def peer_search(name):
+        words = re.findall(r"[^\W_]+", name.lower())
+        query = (
+            tantivy.Query.phrase_query(schema, "text", words)
+            if words[1:]
+            else tantivy.Query.term_query(schema, "text", words[0])
+        )
+        return searcher.aggregate(query, by_article)["articles"]["buckets"]
+
+    def times(search):
+        stamps = [time.perf_counter()]
+        for name in names:
+            search(name)
+            stamps.append(time.perf_counter())
+        return [1000 * (end - start) for start, end in pairwise(stamps)]
+
+    runs = [(times(lambda name: index.search(name, strict=True)), times(peer_search)) for _ in range(5)]
+    for work, summary, target in (("1,000 names, API", sum, 2), ("one name, median", statistics.median, 1)):
+        mine, other = (statistics.median(summary(run[side]) for run in runs) for side in (0, 1))
+        report(f"{work}{label}; Tantivy phrase and aggregation", mine, other, target, "ms")
+
+
+def search():
+    our_index(corpus.texts())
+    if not THEIRS.exists():
+        tantivy_index()
+    compare_queries(OURS, THEIRS, query_names(protdex.Index(OURS)))
+    imports = [sys.executable, "-c", "import numpy, click, whoosh.index"]
+    side_by_side(
+        "`search p53`; importing numpy, click and Whoosh",
+        0.5,
+        lambda: process(*PROTDEX, "search", "p53", "--index", OURS)[0],
+        lambda: process(*imports)[0],
+        11,
+    )
+
+
+def lookup():
+    texts, names = corpus.texts(), corpus.large_dictionary()
+    our_index(texts)
+
+    def ours(*arguments):
+        return lambda: process(*PROTDEX, "lookup", *arguments, "-o", OUTPUT)[0]
+
+    def theirs(*arguments):
+        return lambda: process(*PEERS, "aho_corasick", *arguments, OUTPUT)[0]
+
+    count = len(names.read_text("utf-8").splitlines())
+    side_by_side(
+        f"`lookup` of files, {count:,} names; ahocorasick_rs",
+        2,
+        ours(texts, "--dictionary", names),
+        theirs(names, texts),
+    )
+    side_by_side("`lookup --index`, the same", 4, ours("--index", OURS, "--dictionary", names), theirs(names, texts))
+    shipped, article = corpus.WORK / "shipped.txt", sorted(texts.iterdir())[2500]
+    shipped.write_text("\n".join(protdex.Dictionary.shipped().names), "utf-8")
+    side_by_side("`lookup` of one article, shipped names; the same", 1, ours(article), theirs(shipped, article), 11)
+
+
+def begin():
+    """Start as an installed package does, with its bytecode and kernels compiled."""
+    for folder in ("protdex", "indexer", "lookup", "training"):
+        compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
+    examples = Path(__file__).parents[1] / "examples"
+    for command in (["index", examples], ["search", "p53"], ["lookup"]):
+        process(*PROTDEX, *command, "--index", OURS)
+    print("| Work; peer | protdex | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
+
+
+def end():
+    print("\nPeak memory of a process:", ", ".join(f"{command} {peak:.0f} MB" for command, peak in peaks.items()))
+
+
+if __name__ == "__main__":
+    begin()
+    for part in sys.argv[1:] or ("index", "search", "lookup"):
+        {"index": index, "search": search, "lookup": lookup}[part]()
+    end()

@@ -1,0 +1,70 @@
+"""Results as a stream of column blocks, so that millions of rows cost no Python object each until someone asks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Row = TypeVar("Row", bound=tuple[Any, ...])
+_BLOCK_ROWS = 10_000
+
+
+def objects(values: Sequence[Any]) -> NDArray[Any]:
+    """Python objects in an array, to be gathered by index."""
+    return np.fromiter(values, object, len(values))
+
+
+class Coded(NamedTuple):
+    """A column whose row i is values[codes[i]]."""
+
+    values: Sequence[Any]
+    codes: NDArray[Any]
+
+    def compact(self) -> "Coded":
+        """The same column without its unused values."""
+        if len(self.codes) * 16 < len(self.values):
+            used, codes = np.unique(self.codes, return_inverse=True)
+        else:
+            renumbered = np.zeros(len(self.values), np.uint32)
+            renumbered[self.codes] = 1
+            used = np.flatnonzero(renumbered)
+            renumbered[used] = np.arange(len(used))
+            codes = renumbered[self.codes]
+        return Coded([self.values[code] for code in used.tolist()], codes)
+
+
+Column = Coded | NDArray[Any] | Sequence[Any]
+Block = Sequence[Column]
+
+
+def column_values(column: Column) -> Sequence[Any]:
+    """A column's value in each row."""
+    if isinstance(column, Coded):
+        column = objects(column.values)[column.codes]
+    return column.tolist() if isinstance(column, np.ndarray) else column  # type: ignore[no-any-return]
+
+
+def block_rows(row_type: type[Row], block: Block) -> Iterator[Row]:
+    """A block as named tuples."""
+    return map(partial(tuple.__new__, row_type), zip(*map(column_values, block), strict=True))
+
+
+class Rows(Generic[Row]):
+    """Rows that are worked out as they are read, once. Iterate over them, or pass them to `write`."""
+
+    def __init__(self, row_type: type[Row], blocks: Iterable[Block]) -> None:
+        self.row_type, self.blocks = row_type, iter(blocks)
+        self.fields: tuple[str, ...] = row_type._fields  # type: ignore[attr-defined]
+        self._rows = chain.from_iterable(block_rows(row_type, block) for block in self.blocks)
+
+    @classmethod
+    def of(cls, row_type: type[Row], rows: Iterable[Row]) -> Self:
+        """Rows that are tuples already."""
+        rest = iter(rows)
+        return cls(row_type, iter(lambda: list(zip(*islice(rest, _BLOCK_ROWS), strict=True)), []))
+
+    def __iter__(self) -> Iterator[Row]:
+        return self._rows

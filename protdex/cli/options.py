@@ -1,0 +1,120 @@
+"""Options that mean the same in every command, and what the commands do with them."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+import protdex
+from protdex.lookup.export import FORMATS, Format, one_line
+
+F = TypeVar("F", bound=Callable[..., Any])
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _check_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is not an encoding. Try utf-8, cp1252 or utf-16.") from None
+    return name
+
+
+index_option = click.option(
+    "--index", "folder", type=FOLDER, default="indexes/default", show_default=True, metavar="DIR", help="The index."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: every core]"
+)
+encoding_option = click.option(
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    callback=_check_encoding,
+    help="Of plain text. XML and HTML declare their own.",
+)
+dictionary_option = click.option(
+    "--dictionary",
+    "dictionaries",
+    type=FILE,
+    multiple=True,
+    help="Names to use in place of the shipped ones. May be repeated.",
+)
+output_option = click.option("-o", "--output", type=FILE, help="Write results here, not to standard output.")
+format_option = click.option("--format", type=click.Choice(FORMATS), help="[default: table on a terminal, else tsv]")
+
+
+def say(message: object) -> None:
+    """A message, which is never a result."""
+    click.echo(one_line(str(message)), err=True)
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def chosen_format(format: Format | None, output: Path | None) -> Format:
+    """The format asked for, else the one that the output file's name asks for, else the default."""
+    by_name = next((each for each in FORMATS if output and output.suffix.lower() == f".{each}"), None)
+    return format or by_name or ("table" if output is None and sys.stdout.isatty() else "tsv")
+
+
+@contextmanager
+def results_file(output: Path | None, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
+    """Where results go."""
+    if output is None or str(output) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if output.is_file() and any(Path(each).exists() and output.samefile(each) for each in inputs):
+        raise click.UsageError(f"{output} is an input too, and would be lost. Give -o another name.")
+    with protdex.whole_file(output) as file:
+        yield file
+
+
+@contextmanager
+def working(label: str, jobs: int | None, *, prints: bool = False) -> Iterator["protdex.Workers"]:
+    """Workers with a progress bar, on a terminal that is not showing results."""
+    if not sys.stderr.isatty() or (prints and sys.stdout.isatty()):
+        yield protdex.Workers(jobs)
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # No thread draws the bar, since workers are forked, and results must not pass through it.
+    with Progress(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False) as bar:
+        task, drawn = bar.add_task(label, total=None), 0.0
+
+        def show(done: int, total: int) -> None:
+            nonlocal drawn
+            if time.monotonic() > drawn + 0.1:
+                bar.update(task, completed=done, total=total, refresh=True)
+                drawn = time.monotonic()
+
+        yield protdex.Workers(jobs, progress=show)
+
+
+def say_other_files(number: int) -> None:
+    """Count the files that a folder had besides its articles."""
+    if number:
+        say(f"Skipped {counted(number, 'file')} of other kinds.")
+
+
+@contextmanager
+def reading(encoding: str) -> Iterator["protdex.Reading"]:
+    """Name each unreadable input as it is met, and exit with 1 at the end if there was one."""
+    problems = []
+
+    def report(problem: protdex.Problem) -> None:
+        problems.append(problem)
+        say(problem)
+
+    yield protdex.Reading(encoding, report, say_other_files)
+    if problems:
+        sys.exit(1)
