@@ -42,7 +42,7 @@ def year_in(date: str | None) -> int | None:
     return int(found[0]) if found else None
 
 
-def identifiers(pmid: str | None = None, pmcid: str | None = None, doi: str | None = None) -> dict[str, str]:
+def identifiers(pmid: str | None = None, pmcid: str | None = None, doi: str | None = None) -> dict[str, Any]:
     """An article's identifier fields, each in the one spelling by which two copies are known to be the same."""
     pmid, pmc_number = (pmid or "").strip(), (pmcid or "").strip().upper().removeprefix("PMC").partition(".")[0]
     found_doi = _DOI.search(doi or "")

@@ -1,12 +1,13 @@
 """Which files may hold articles, and which format some bytes are in."""
 
 import codecs
+import os
 import re
 from typing import Literal, cast
 
 Format = Literal["text", "xml", "html", "pdf", "json", "medline", "pubtator", "gzip", "xz", "bzip2", "zip", "tar"]
 
-HEAD_BYTES = 4096  # enough of a file to tell its format
+ARCHIVES: tuple[Format, ...] = ("gzip", "xz", "bzip2", "zip", "tar")
 
 _HTML = (".html", ".htm", ".xhtml")
 _XML = (".xml", ".nxml", ".tei", ".bioc")
@@ -42,6 +43,11 @@ def is_hidden(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
 
 
+def printable(path: str) -> str:
+    """A path as valid Unicode, with any byte that is not UTF-8 written as an escape."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
 def uncompressed_name(name: str) -> str:
     return name.rpartition(".")[0] if name.lower().endswith(_COMPRESSED) else name
 
@@ -49,7 +55,7 @@ def uncompressed_name(name: str) -> str:
 def detect(data: bytes, name: str) -> Format:
     """The format of a file that starts with `data`. Its name only decides what the content leaves open."""
     if data.startswith((codecs.BOM_UTF16_LE + b"<\0", codecs.BOM_UTF16_BE + b"\0<")):
-        data = data[:HEAD_BYTES].decode("utf-16", "ignore").encode()
+        data = data[:4096].decode("utf-16", "ignore").encode()
     signature = _SIGNATURE.match(data)
     name = uncompressed_name(name).lower()
     if signature and signature.lastgroup == "markup":

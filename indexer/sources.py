@@ -4,14 +4,19 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from protdex.indexer.errors import Problem
-from protdex.indexer.formats import is_hidden, is_wanted
+from protdex.indexer.formats import ARCHIVE_SUFFIXES, is_hidden, is_wanted, printable
+
+# Smaller files go to a worker unopened.
+LARGE_FILE_BYTES = 4 << 20
+_LARGE_ARCHIVE_BYTES = 256 << 10
+_USUAL_EXPANSION = 5
 
 
 class File(NamedTuple):
-    path: str  # as the system takes it, which need not be valid UTF-8: see `printable`
+    path: str  # as the system takes it, which need not be valid UTF-8: see formats.printable
     size: int  # 0 for a pipe
     mtime_ns: int
 
@@ -31,11 +36,6 @@ class Source(NamedTuple):
     data: bytes | None = None  # None for a whole file, which the worker reads itself
     last: bool = True  # no more sources come from this file
     first_line: int = 1  # where `data` starts in its file, for messages
-
-
-def printable(path: str) -> str:
-    """A path as valid Unicode, with any byte that is not UTF-8 written as an escape."""
-    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 
 
 def cannot_open(path: str, error: OSError) -> Problem:
@@ -107,4 +107,35 @@ class _Walk:
 
 def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Source | Problem]:
     """Stream the sources in files, in order. A file that breaks off gives a problem and no `last` source."""
-    return (Source(file, printable(file.path), file.size) for file in files)
+    for file in files:
+        name = printable(file.path)
+        is_archive = name.lower().endswith(ARCHIVE_SUFFIXES)
+        if 0 < file.size < (_LARGE_ARCHIVE_BYTES if is_archive else LARGE_FILE_BYTES):
+            yield Source(file, name, file.size * _USUAL_EXPANSION if is_archive else file.size)
+            continue
+        try:
+            with open(file.path, "rb") as stream:  # noqa: PTH123
+                yield from split_stream(file, name, stream, file.size, encoding)
+        except OSError as error:
+            yield cannot_open(file.path, error)
+
+
+def split_stream(
+    file: File, name: str, stream: IO[bytes], size: int = 0, encoding: str = "utf-8"
+) -> Iterator[Source | Problem]:
+    """The same for one open stream, such as standard input. Every source comes with its data."""
+    from protdex.indexer.archives import BrokenOffError, unpack
+
+    held: list[Source] = []  # only the next source, or the end, tells whether this one is the last
+    problems: list[Problem] = []
+    try:
+        for part in unpack(stream, name, size, encoding):
+            if isinstance(part, Problem):
+                problems.append(part)
+                continue
+            yield from (*held, *problems)
+            held, problems = [Source(file, part.name, len(part.data), part.data, False, part.first_line)], []
+    except BrokenOffError as error:
+        yield from (*held, *problems, Problem(name, str(error)))
+    else:
+        yield from (*problems, *(source._replace(last=True) for source in held))

@@ -13,7 +13,7 @@ from protdex.indexer.readers.xmltree import (
     lift_from_paragraphs,
     mark_citations,
     mark_superscripts,
-    text_of,
+    sections_text,
 )
 
 _LEFT_OUT = (
@@ -50,13 +50,8 @@ def read_jats(article: Element, source: str) -> Article:
     if body is not None:
         _mark_sections(body)
     _mark(article)
-    parts = [
-        START[section].encode() + text_of(element) + END.encode()
-        for section, elements in (("title", titles), ("abstract", abstracts), ("other", rest))
-        for element in elements
-    ]
     return to_article(
-        b"".join(parts),
+        sections_text(titles, abstracts, rest),
         source,
         **known,
         year=min(filter(None, years), default=None),

@@ -17,12 +17,14 @@ BREAK = "\x7f"
 CITATION = "\ufdd0"
 SUPERSCRIPT, END_SUPERSCRIPT = "^", "\ufdd1"
 _SECTION = "\ufdd2"
+_CITED_YEAR = "\ufdd3"  # a citation whose link holds only the year, with the authors before it
 START = {section: f"{_SECTION}{number}" for number, section in enumerate(SECTIONS)}
 END = f"{_SECTION}/"  # back to the section that the matching START broke into
 
 _BREAK, _CITATION, _END_SUPERSCRIPT = BREAK.encode(), CITATION.encode(), END_SUPERSCRIPT.encode()
 # A pattern finds a separator of three bytes sooner than bytes.split does.
 _AT_SECTIONS, _AT_SUPERSCRIPT_ENDS = re.compile(_SECTION.encode()), re.compile(_END_SUPERSCRIPT)
+_AT_CITED_YEARS = re.compile(_CITED_YEAR.encode())
 # Latin and Greek letters start with the bytes C3 to CF.
 _WORD_START = rb"[0-9A-Za-z\xc3-\xcf]"
 _STARTS_WORD = re.compile(_WORD_START).match
@@ -33,22 +35,38 @@ _CLOSERS = {b"(": b")", b"[": b"]", b"^": _END_SUPERSCRIPT}
 _LEAD_IN = re.compile(rb"(?<=[(\[;])(?: ?(?:e\.g\.|cf\.|see|also|refs?\.?|reviewed (?:in|by))[,:]?)+$", re.IGNORECASE)
 _NEEDS_NOUN = re.compile(rb"\b(?:in|by|of|from|to|with|see|following)$")
 _SENTENCE_START = re.compile(rb"(?:(?<!\bal)[.?!]|%b)$" % _BREAK)
+_SURNAME = rb"(?:(?:van|von|der?|den) )*[A-Z\xc3-\xc5][A-Za-z\x80-\xc5'-]+"
+_AUTHORS = re.compile(
+    rb"(?:\b%(name)b et al\.?|(?:(?<=[(\[])|(?<=; )|(?<=see )|(?<=e\.g\., ))%(name)b(?: (?:and|&) %(name)b)?),? ?(\()?$"
+    % {b"name": _SURNAME}
+)
+_YEARS = re.compile(r"[12][09]\d\d[a-z]?(?:, ?(?:[12][09]\d\d)?[a-z]?\b)*(?=[);])")
 _OMISSION = " […]".encode()
 
 
 def citation(text: str) -> str:
     """The mark for a link to a reference. It keeps a bracket whose partner is outside the link."""
     if "(" not in text and ")" not in text:
-        return CITATION
+        return _CITED_YEAR if 3 < len(text) < 6 and text[:4].isdigit() else CITATION
     unclosed = text.count("(") - text.count(")")
     if unclosed > 0:
         return f"({CITATION}" if text.startswith("(") else f"{CITATION} ({CITATION}"
     return f"{CITATION})" if unclosed else CITATION
 
 
+def mark_named_citations(text: str) -> str:
+    """Mark "Fos et al., 2001" in text that has no links. A year without authors before it stays."""
+
+    def mark(year: re.Match[str]) -> str:
+        before = text[max(0, year.start() - 60) : year.start()]
+        return _CITED_YEAR if _AUTHORS.search(before.encode(errors="replace")) else year[0]
+
+    return _YEARS.sub(mark, text)
+
+
 def unmark(marked: bytes) -> list[tuple[Section, bytes]]:
     """The runs of paragraphs in each section, with blank lines between paragraphs."""
-    text = _end_superscripts(_drop_citations(_single_spaces(marked)))
+    text = _end_superscripts(_drop_citations(_widen_years(_single_spaces(marked))))
     runs: list[tuple[Section, bytes]] = []
     open_sections: list[Section] = []
     for part in _AT_SECTIONS.split(b"/" + text):
@@ -59,10 +77,6 @@ def unmark(marked: bytes) -> list[tuple[Section, bytes]]:
         if run := b"\n\n".join(filter(None, map(bytes.strip, part[1:].split(_BREAK)))):
             runs.append((open_sections[-1] if open_sections else "other", run))
     return runs
-
-
-def one_line(marked: bytes) -> str:
-    return " ".join(b" ".join(run for _, run in unmark(marked)).decode().split())
 
 
 def to_article(marked: bytes, source: str, **known: Any) -> Article:
@@ -94,6 +108,15 @@ def _end_superscripts(text: bytes) -> bytes:
         elif _STARTS_WORD(parts[number]):
             parts[number] = b" " + parts[number]
     return b"".join(parts)
+
+
+def _widen_years(text: bytes) -> bytes:
+    """Make "Fos et al., " a part of the citation of a year that follows it."""
+    parts = _AT_CITED_YEARS.split(text)
+    for number, part in enumerate(parts[:-1]):
+        if authors := _AUTHORS.search(part, max(0, len(part) - 60)):
+            parts[number] = part[: authors.start()] + (_CITATION + b" (" if authors[1] else b"")
+    return _CITATION.join(parts)
 
 
 def _drop_citations(text: bytes) -> bytes:

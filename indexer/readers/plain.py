@@ -2,7 +2,6 @@
 
 import codecs
 
-from protdex.indexer.article import Article
 from protdex.indexer.errors import UnreadableError
 
 _LONGEST_TITLE = 300  # bytes
@@ -16,20 +15,18 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
         elif not data.isascii():
             data.decode()
     except UnicodeError as error:
-        raise not_in_encoding(encoding) from error
+        step = "name its encoding with --encoding, such as cp1252 or utf-16"
+        raise UnreadableError(f"is not {encoding.upper()} text; {step}") from error
     if b"\0" in data:
         raise UnreadableError("is binary, or text in UTF-16; save it as UTF-8 text, or pass --encoding utf-16")
     return data.removeprefix(codecs.BOM_UTF8)
 
 
-def not_in_encoding(encoding: str) -> UnreadableError:
-    return UnreadableError(
-        f"is not {encoding.upper()} text; name its encoding with --encoding, such as cp1252 or utf-16"
-    )
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_text(utf8: bytes, source: str) -> Article:
-    """The first line is the title, if it is short."""
+def first_line_title(utf8: bytes) -> str:
+    """The first line, if it is short enough to be a title."""
     lines = utf8[: 2 * _LONGEST_TITLE].lstrip()[: _LONGEST_TITLE + 1].splitlines()
-    title = lines[0].decode(errors="ignore").strip() if lines and len(lines[0]) <= _LONGEST_TITLE else ""
-    return Article(utf8, source, title)
+    return lines[0].decode(errors="ignore").strip() if lines and len(lines[0]) <= _LONGEST_TITLE else ""

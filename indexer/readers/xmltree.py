@@ -7,17 +7,17 @@ from html.entities import html5
 from lxml import etree
 
 from protdex.indexer.errors import UnreadableError
-from protdex.indexer.readers.marks import BREAK, END_SUPERSCRIPT, SUPERSCRIPT, citation
+from protdex.indexer.readers.marks import BREAK, END, END_SUPERSCRIPT, START, SUPERSCRIPT, citation
 
 Element = etree._Element
 
 # No DTD or outside entity is loaded, and libxml2 bounds both nesting and the growth of a file's own entities.
+# Setting collect_ids=False would load the DTD.
 _PARSER = etree.XMLParser(
     resolve_entities="internal",  # type: ignore[arg-type]
     no_network=True,
     remove_comments=True,
     remove_pis=True,
-    collect_ids=False,
 )
 _ENTITY = re.compile(rb"&([A-Za-z][A-Za-z0-9]{1,31});")
 # ISO 8879's names for Greek letters in running text (&agr; for α), which JATS has and HTML lacks.
@@ -65,6 +65,12 @@ def text_of(element: Element) -> bytes:
     return etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
 
 
+def sections_text(titles: list[Element], abstracts: list[Element], others: list[Element]) -> bytes:
+    """The marked text of an article's main parts."""
+    parts = ((START["title"], titles), (START["abstract"], abstracts), (START["other"], others))
+    return b"".join(start.encode() + text_of(element) + END.encode() for start, found in parts for element in found)
+
+
 def field(parent: Element, path: str) -> str:
     """The text of the first element at a path, on one line."""
     found = parent.find(path)
@@ -101,7 +107,7 @@ def mark_superscripts(root: Element) -> None:
 def lift_from_paragraphs(floats: Iterable[Element]) -> None:
     """Move figures and the like to the end of the paragraphs that they interrupt."""
     for element in list(floats):
-        paragraph = next(element.iterancestors("p"), None)
+        paragraph = next(element.iterancestors("{*}p"), None)
         if paragraph is not None:
             tail, element.tail = element.tail or "", None
             gap = element.makeelement("gap")

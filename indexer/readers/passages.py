@@ -1,0 +1,65 @@
+"""Formats whose annotations count into their own text, which must therefore stay where it is."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from protdex.indexer.article import Article, Section, identifiers
+from protdex.indexer.errors import Problem, UnreadableError
+from protdex.indexer.limits import MAX_TEXT_BYTES, too_large
+from protdex.indexer.readers.plain import with_newlines
+
+_PUBTATOR_TEXT = re.compile(r"\n([^\s|]+)\|([a-z]+)\|(.*)")
+
+
+class Passage(NamedTuple):
+    offset: int  # in code points
+    section: Section
+    text: str
+
+
+def place_passages(passages: Iterable[Passage], source: str, **known: Any) -> Article:
+    """Put each passage at its offset, with line breaks in the gaps. One that would overlap goes after the last."""
+    parts: list[bytes] = []
+    outline: list[tuple[int, Section]] = []
+    length = size = 0
+    for offset, section, text in passages:
+        if not text.strip():
+            continue
+        if offset > MAX_TEXT_BYTES:
+            raise too_large("text", MAX_TEXT_BYTES)
+        gap = offset - length if offset >= length else 1
+        outline.append((size + gap if outline else 0, section))
+        parts += b"\n" * gap, text.replace("\n", " ").replace("\r", " ").encode(errors="replace")
+        length += gap + len(text)
+        size += gap + len(parts[-1])
+        if section == "title":
+            known.setdefault("title", parts[-1].decode().strip())
+    if not parts:
+        raise UnreadableError("holds no text; export it again with its text")
+    known["full_text"] = any(section not in ("title", "abstract") for _, section in outline)
+    return Article(b"".join(parts) + b"\n", source, outline=tuple(outline), **known)
+
+
+def identify(name: str) -> dict[str, Any]:
+    """The identifier fields of a record that gives its name without saying of which kind that is."""
+    name = name.strip()
+    # Short numbers are more often a collection's own count than PMIDs from the 1970s.
+    found = identifiers(name if len(name) > 4 and name[0] != "0" else "", name if name[:3] == "PMC" else "", name)
+    return {kind: value for kind, value in found.items() if value == name} or {"given_id": name}
+
+
+def read_pubtator(text: str, source: str) -> Iterator[Article | Problem]:
+    records: list[tuple[str, list[Passage]]] = []
+    offset = 0
+    for name, kind, passage in _PUBTATOR_TEXT.findall("\n" + with_newlines(text).lstrip()):
+        if kind == "t" or not records or records[-1][0] != name:
+            records.append((name, []))
+            offset = 0
+        records[-1][1].append(Passage(offset, "title" if kind == "t" else "abstract", passage))
+        offset += len(passage) + 1
+    for name, passages in records:
+        try:
+            yield place_passages(passages, source, **identify(name))
+        except UnreadableError as error:
+            yield Problem(source, f"record {name} {error}")
