@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem, UnreadableError
 from protdex.indexer.formats import ARCHIVES, Format, detect
-from protdex.indexer.limits import MAX_TEXT_BYTES, size_limit, too_large
+from protdex.indexer.limits import MAX_TEXT_BYTES, too_large
 from protdex.indexer.readers.plain import first_line_title, to_utf8
 from protdex.indexer.sources import LARGE_FILE_BYTES, Source, cannot_open, split_stream
 

@@ -83,9 +83,8 @@ def to_article(marked: bytes, source: str, **known: Any) -> Article:
     runs = unmark(marked)
     if not runs:
         raise UnreadableError("holds no article text; download the full text again")
-    if runs[0][0] == "title":
-        known["title"] = runs[0][1].decode().replace("\n\n", " ")
-    return Article.from_utf8(runs, source, **known)
+    title = b" ".join([run for section, run in runs if section == "title"]).decode().replace("\n\n", " ")
+    return Article.from_utf8(runs, source, title=title, **known)
 
 
 def _single_spaces(text: bytes) -> bytes:

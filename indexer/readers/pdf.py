@@ -181,7 +181,7 @@ def _ends_paragraph(before: Line | None, line: Line, after: Line, spacing: float
         return True
     if _MAIN_HEADING.fullmatch(line.text) and not line.text.islower():
         return True
-    if after.text[0].islower() and not line.text.endswith("."):
+    if line.text.endswith(",") or (after.text[0].islower() and not line.text.endswith(".")):
         return not _same_size(line, after) and not _is_under(after, line)
     if not _same_size(line, after) or (_MAIN_HEADING.fullmatch(after.text) and not after.text.islower()):
         return True
