@@ -86,18 +86,13 @@ class Article:
     @classmethod
     def from_paragraphs(cls, paragraphs: Iterable[tuple[Section, str]], source: str, **known: Any) -> Self:
         """Join paragraphs, none of them empty, with blank lines."""
-        return cls.from_utf8(((section, paragraph.encode()) for section, paragraph in paragraphs), source, **known)
-
-    @classmethod
-    def from_utf8(cls, paragraphs: Iterable[tuple[Section, bytes]], source: str, **known: Any) -> Self:
-        """The same for paragraphs that are already encoded."""
         outline: list[tuple[int, Section]] = []
         parts, offset = [], 0
         for section, paragraph in paragraphs:
             if not outline or outline[-1][1] != section:
                 outline.append((offset, section))
-            parts.append(paragraph)
-            offset += len(paragraph) + 2
+            parts.append(paragraph.encode())
+            offset += len(parts[-1]) + 2
         return cls(b"\n\n".join(parts) + b"\n", source, outline=tuple(outline), **known)
 
     @property

@@ -30,7 +30,16 @@ _ROOT = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s++|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)",
     re.DOTALL | re.IGNORECASE,
 )
-_ARTICLE_ROOTS = (b"article", b"pmc-articleset", b"articles", b"pubmedarticleset", b"collection", b"tei")
+_ARTICLE_ROOTS = (
+    b"article",
+    b"pmc-articleset",
+    b"articles",
+    b"pubmedarticleset",
+    b"pubmedarticle",
+    b"collection",
+    b"tei",
+    b"teicorpus",
+)
 
 
 def is_wanted(name: str) -> bool:

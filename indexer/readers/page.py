@@ -24,8 +24,9 @@ _OTHER_HEADING = re.compile(
     r"[\d. ]*(?:references?(?: and notes| list| cited)?|bibliography|(?:literature|works) cited|notes and references"
     r"|(?:related|similar|recommended|citing|other|more|latest) (?:articles?|content|reading|research|links).{0,30}"
     r"|(?:this article is )?cited by.{0,20}|you (?:may|might) also.{0,30}|(?:people|readers) also.{0,20}"
-    r"|most (?:read|cited)|we recommend|(?:reader )?comments(?: on this article)?(?: \(\d+\))?|(?:open )?peer review.{0,12}"
-    r"|decision letter|author response|reviewer reports?.{0,20}|authors?['’s ]*(?:contributions?|information|details)"
+    r"|most (?:read|cited)|we recommend|(?:reader )?comments(?: on this article)?(?: \(\d+\))?"
+    r"|(?:open )?peer review.{0,12}|decision letter|author response|reviewer reports?.{0,20}"
+    r"|authors?['’s ]*(?:contributions?|information|details)"
     r"|about this article|(?:share|cite) this article|rights and permissions|(?:article )?metrics):?",
     re.IGNORECASE,
 )

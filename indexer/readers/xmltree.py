@@ -107,8 +107,8 @@ def mark_superscripts(root: Element) -> None:
 def lift_from_paragraphs(floats: Iterable[Element]) -> None:
     """Move figures and the like to the end of the paragraphs that they interrupt."""
     for element in list(floats):
-        paragraph = next(element.iterancestors("{*}p"), None)
-        if paragraph is not None:
+        paragraph = element.getparent()
+        if paragraph is not None and local_name(paragraph) == "p":
             tail, element.tail = element.tail or "", None
             gap = element.makeelement("gap")
             gap.text = " " + tail if tail[:1].isalnum() or not tail else tail
