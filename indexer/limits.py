@@ -6,6 +6,7 @@ MB = 10**6
 MAX_TEXT_BYTES = 30 * MB  # one article's text
 MAX_RECORD_BYTES = 100 * MB  # one article with its markup
 MAX_PDF_BYTES = 300 * MB
+MAX_HTML_DEPTH = 2000  # the parser's time grows with its square; libxml2 has its own bound of 256
 MAX_LAYERS = 5  # a .tar.gz has two
 MAX_EXPANSION = 200  # articles compress about fivefold
 FREE_EXPANSION_BYTES = 100 * MB  # an archive may grow to this size at any ratio

@@ -27,16 +27,22 @@ _LEFT_OUT = ("ref", "review_info", "auth_cont", "comp_int")
 
 
 def read_bioc_element(document: "Element", source: str) -> Article:
-    passages = [
-        {**_fields(passage), "sentences": [_fields(sentence) for sentence in passage.iterchildren("sentence")]}
-        for passage in document.iterchildren("passage")
-    ]
+    passages = [_fields(passage) for passage in document.iterchildren("passage")]
     return read_bioc({**_fields(document), "passages": passages}, source)
 
 
 def _fields(element: "Element") -> dict[str, Any]:
-    fields: dict[str, Any] = {child.tag: child.text for child in element.iterchildren("id", "offset", "text")}
-    return fields | {"infons": {infon.get("key"): infon.text for infon in element.iterchildren("infon")}}
+    infons: dict[str | None, str | None] = {}
+    fields: dict[str, Any] = {"infons": infons, "sentences": []}
+    for child in element.iterchildren("infon", "id", "offset", "text", "sentence"):
+        tag = child.tag
+        if tag == "infon":
+            infons[child.get("key")] = child.text
+        elif tag == "sentence":
+            fields["sentences"].append(_fields(child))
+        else:
+            fields[tag] = child.text
+    return fields
 
 
 def read_bioc(document: dict[str, Any], source: str) -> Article:

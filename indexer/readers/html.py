@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from protdex.indexer.article import Article, Markup, Section, identifiers, section_of_heading, year_in
 from protdex.indexer.errors import UnreadableError
+from protdex.indexer.limits import MAX_HTML_DEPTH
 from protdex.indexer.readers.marks import (
     BREAK,
     END,
@@ -40,11 +42,17 @@ _WALL = re.compile(
     r"|just a moment|captcha|download (?:the )?pdf)\b",
     re.IGNORECASE,
 )
+_CONTAINER = re.compile(rb"<(/?)(?:div|section|article|blockquote|figure|table|[uod]l)\b", re.IGNORECASE)
 _SITE_LINKS = 20
 _LONGEST_ABSTRACT = 6000  # bytes, with its title and notes
 
 
 def read_html(data: bytes, source: str, encoding: str) -> Article:
+    # With fewer tags than this, no nesting can hold the parser up for a second.
+    if data.count(b"<") > 10 * MAX_HTML_DEPTH:
+        depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(data))
+        if max(depths, default=0) > MAX_HTML_DEPTH:
+            raise UnreadableError(f"has elements nested over {MAX_HTML_DEPTH} deep; save the article as text or PDF")
     article = _read(LexborHTMLParser(data, encoding=True), source)
     if "\ufffd" in article.text:  # the page is not in the encoding that it declares, or declares none
         return _read(LexborHTMLParser(to_utf8(data, encoding)), source)

@@ -3,16 +3,17 @@
 from lxml import etree
 
 from protdex.indexer.article import Article, Markup, identifiers, section_of_heading, year_in
-from protdex.indexer.readers.marks import END, START, to_article
+from protdex.indexer.readers.marks import BREAK, END, START, to_article
 from protdex.indexer.readers.xmltree import (
+    SUPERSCRIPTS,
     Element,
     drop_namespace,
     enclose,
     end_paragraphs,
     field,
-    lift_from_paragraphs,
+    lift_from_paragraph,
     mark_citations,
-    mark_superscripts,
+    mark_superscript,
     sections_text,
 )
 
@@ -24,6 +25,12 @@ _FIGURES = ("fig", "fig-group", "supplementary-material", "media")
 _FLOATS = (*_FIGURES, "table-wrap", "boxed-text", "fn")
 # A block may interrupt running text. A line stands among others of its kind.
 _BLOCKS = ("list", "def-list", "disp-formula", "disp-quote", "preformat", "code", "array", "boxed-text", "fn")
+_AROUND = {
+    **dict.fromkeys(_BLOCKS, (BREAK, BREAK)),
+    **dict.fromkeys(_FIGURES, (START["caption"], END)),
+    "table-wrap": (START["table"], END),
+    "break": (" ", ""),
+}
 _LINES = ("p", "title", "label", "td", "th", "{*}entry", "term", "attrib", "kwd", "verse-line", "subtitle")
 # Statements about the authors, whose initials read as gene symbols.
 _AUTHOR_NOTES = ("con", "conflict", "COI-statement")
@@ -68,17 +75,18 @@ def _mark_sections(body: Element) -> None:
 
 
 def _mark(article: Element) -> None:
+    """Each pass over the tree costs a twentieth of its parsing, so the rarer elements share one."""
     mark_citations([link for link in article.iter("xref") if link.get("ref-type") in ("bibr", "ref")])
-    mark_superscripts(article)
-    for note in list(article.iter("fn")):
-        if note.get("fn-type") in _AUTHOR_NOTES:
-            note.clear(keep_tail=True)  # type: ignore[call-arg]
-    lift_from_paragraphs(article.iter(*_FLOATS))
     end_paragraphs(article.iter(*_LINES))
-    enclose(article.iter(*_BLOCKS))
-    enclose(article.iter(*_FIGURES), START["caption"], END)
-    for table in article.iter("table-wrap"):
-        enclose([table], START["table"], END)
-        enclose(table.iter("p"))  # a cell may hold both loose text and paragraphs
-    for line_break in article.iter("break"):
-        line_break.text = " "
+    for element in list(article.iter(*SUPERSCRIPTS, *_AROUND)):
+        tag = element.tag
+        if tag not in _AROUND:
+            mark_superscript(element)
+            continue
+        if tag == "table-wrap":
+            enclose(element.iter("p"))  # a cell may hold both loose text and paragraphs
+        elif tag == "fn" and element.get("fn-type") in _AUTHOR_NOTES:
+            element.clear(keep_tail=True)  # type: ignore[call-arg]
+        if tag in _FLOATS:
+            lift_from_paragraph(element)
+        enclose([element], *_AROUND[tag])

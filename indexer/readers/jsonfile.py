@@ -30,11 +30,14 @@ def read_json(text: str, source: str, line: int) -> Iterator[Article | Problem]:
             if end < 0:
                 return
             continue
+        read: list[Article | Problem] = []
         for record in _records(value):
             try:
-                yield _read_record(record, source)
+                read.append(_read_record(record, source))
             except UnreadableError as error:
-                yield Problem(source, f"the record at line {line} {error}")
+                read.append(Problem(source, f"the record at line {line} {error}"))
+        # A long list of something other than articles is one problem.
+        yield from read if any(isinstance(each, Article) for each in read) else read[:1]
 
 
 def _records(value: Any) -> Iterator[Any]:

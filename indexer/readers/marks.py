@@ -80,9 +80,14 @@ def to_article(marked: bytes, source: str, **known: Any) -> Article:
 def _widen_years(text: bytes) -> bytes:
     """Make "Fos et al., " a part of the citation of a year that follows it."""
     parts = text.split(_YEAR)
-    for number, part in enumerate(parts[:-1]):
+    for number in range(len(parts) - 1):
+        part = parts[number]
         if authors := _AUTHORS.search(part, max(0, len(part) - 60)):
-            parts[number] = part[: authors.start()] + (_CITATION + b" (" if authors[1] else b"")
+            parts[number] = part[: authors.start()]
+            if authors[1] and parts[number + 1].startswith(b")"):
+                parts[number + 1] = parts[number + 1][1:]
+            elif authors[1]:
+                parts[number] += b"("
     return _CITATION.join(parts)
 
 

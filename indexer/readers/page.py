@@ -91,7 +91,20 @@ def _is_furniture(node: LexborNode) -> bool:
         linked = sum(len(link.text(strip=True)) for link in links)
         if linked > 0.9 * len(node.text(strip=True)) and all(parent.tag != "td" for parent in ancestors(node)):
             return True
-    return node.attrs.get("role") in _ROLES or _names_furniture(label(node))
+    if node.attrs.get("role") in _ROLES:
+        return True
+    name = label(node)
+    if "modal" in name:
+        return not node.css_first("figcaption, table")
+    return _names_furniture(name) and not _is_named_for_heading(node)
+
+
+def _is_named_for_heading(node: LexborNode) -> bool:
+    """The id of a section on "Social behaviour" or "Related kinases" may be made of those words."""
+    heading = node.css_first(HEADINGS) if node.id else None
+    if heading is None or _names_furniture((node.attrs.get("class") or "").lower()):
+        return False
+    return _names_furniture(words(heading).lower()) and any(len(part.text()) > PROSE_LENGTH for part in node.css("p"))
 
 
 def _drop_furniture(root: LexborNode) -> None:

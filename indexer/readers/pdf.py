@@ -152,7 +152,7 @@ def _references_end(lines: list[Line], start: int, headed: bool) -> int:
         text = lines[at].text
         if at - end > _LONGEST_REFERENCE or _MAIN_HEADING.fullmatch(text) or _CAPTION.match(text):
             break
-        if not headed and at - end > 3 and not locators:
+        if not headed and not locators and (at - end > 3 or at - start > _LONGEST_REFERENCE):
             break
         has_author, has_locator = bool(_AUTHOR.search(text)), bool(_LOCATOR.search(text))
         if (

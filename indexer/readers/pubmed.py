@@ -2,9 +2,14 @@
 
 from protdex.indexer.article import Article, Markup, identifiers, year_in
 from protdex.indexer.readers.marks import BREAK, to_article
-from protdex.indexer.readers.xmltree import Element, enclose, field, mark_superscripts, sections_text
+from protdex.indexer.readers.xmltree import SUPERSCRIPTS, Element, enclose, mark_superscript, sections_text, text_of
 
 _PARTS = ("PMID", "ArticleTitle", "VernacularTitle", "BookTitle", "AbstractText", "PubDate", "Title", "ELocationID")
+
+
+def _own_ids(record: Element) -> list[Element]:
+    """The references have lists of identifiers too, one level further down."""
+    return [id_ for part in record for listed in part.iterchildren("ArticleIdList") for id_ in listed]
 
 
 def read_pubmed_element(record: Element, source: str) -> Article:
@@ -12,20 +17,19 @@ def read_pubmed_element(record: Element, source: str) -> Article:
     for element in record.iter(*_PARTS):
         parts[element.tag].append(element)
     ids = {id_.get("EIdType"): id_.text for id_ in parts["ELocationID"]}
-    # The references have lists of identifiers too, one level down.
-    ids |= {id_.get("IdType"): id_.text for id_ in record.iterfind("*/ArticleIdList/ArticleId")}
+    ids |= {id_.get("IdType"): id_.text for id_ in _own_ids(record)}
     candidates = (*parts["ArticleTitle"], *parts["VernacularTitle"], *parts["BookTitle"])
     titles = [title for title in candidates if title.text or len(title)][:1]
     for element in (*titles, *parts["AbstractText"]):
-        if len(element):
-            mark_superscripts(element)
+        for raised in element.iter(*SUPERSCRIPTS) if len(element) else ():
+            mark_superscript(raised)
         if label := element.get("Label", "").replace("UNLABELLED", ""):
             enclose([element], label + BREAK)
     return to_article(
         sections_text(titles, parts["AbstractText"], []),
         source,
         **identifiers(parts["PMID"][0].text if parts["PMID"] else None, ids.get("pmc"), ids.get("doi")),
-        year=year_in(field(parts["PubDate"][0], "*")) if parts["PubDate"] else None,
+        year=year_in(text_of(parts["PubDate"][0]).decode()) if parts["PubDate"] else None,
         journal=(parts["Title"][0].text or "") if parts["Title"] else "",
         markup=Markup.XML,
         full_text=False,

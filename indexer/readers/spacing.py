@@ -91,7 +91,7 @@ def _squeeze(text: U8, out: U8) -> int:
 
 @kernel
 def _lay_out(text: U8, outside: int, stack: U8, out: U8, outline: I64) -> int:
-    """`text` ends in a break and is padded. outline[0] is the number of its cells in use, and the rest are offsets and sections."""
+    """`text` ends in a break and is padded. outline[0] counts the cells in use, which pair offsets with sections."""
     size = at = depth = 0
     cells = 1
     stack[0] = outside

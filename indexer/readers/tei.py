@@ -8,7 +8,7 @@ from protdex.indexer.readers.xmltree import (
     Element,
     enclose,
     field,
-    lift_from_paragraphs,
+    lift_from_paragraph,
     mark_citations,
     sections_text,
 )
@@ -32,7 +32,8 @@ def read_tei(tei: Element, source: str) -> Article:
     raised = [run for run in tei.iter("{*}hi") if "sup" in run.get("rend", "")]
     enclose(raised, SUPERSCRIPT, END_SUPERSCRIPT)
     enclose(tei.iter("{*}s", "{*}lb"), "", " ")
-    lift_from_paragraphs(tei.iter("{*}figure", "{*}note"))
+    for aside in list(tei.iter("{*}figure", "{*}note")):
+        lift_from_paragraph(aside)
     enclose(tei.iter(*_BLOCKS))
     for figure in tei.iter("{*}figure"):
         enclose([figure], START["table" if figure.get("type") == "table" else "caption"], END)

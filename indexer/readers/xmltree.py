@@ -1,5 +1,6 @@
 """Parsing XML safely, and writing marks into its elements."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from html.entities import html5
@@ -28,6 +29,7 @@ _CHARACTERS = html5 | {
     for case in (str.lower, str.upper)
 }
 _MATHML = "{http://www.w3.org/1998/Math/MathML}"
+SUPERSCRIPTS = ("sup", _MATHML + "msup", _MATHML + "msubsup")
 
 
 def parse_xml(data: bytes, first_line: int = 1) -> Element:
@@ -38,11 +40,17 @@ def parse_xml(data: bytes, first_line: int = 1) -> Element:
             if "Entity" not in error.msg:
                 raise
             # These names are defined in the DTD, which is never fetched.
-            return etree.fromstring(_ENTITY.sub(_by_number, data.lstrip()), _PARSER)
+            return etree.fromstring(_with_numbered_characters(data.lstrip()), _PARSER)
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r",? (?:line \d|use XML_|see xml|try XML_)", error.msg)[0].split())
         line = first_line + (error.lineno or 1) - 1
         raise UnreadableError(f"is cut short or is not valid XML (line {line}: {cause}); download it again") from error
+
+
+def _with_numbered_characters(data: bytes) -> bytes:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return _with_numbered_characters(data.decode("utf-16", "replace").encode()).decode().encode("utf-16")
+    return _ENTITY.sub(_by_number, data)
 
 
 def _by_number(entity: re.Match[bytes]) -> bytes:
@@ -98,19 +106,20 @@ def mark_citations(links: Iterable[Element]) -> None:
         link.text = citation(text)
 
 
-def mark_superscripts(root: Element) -> None:
-    enclose(root.iter("sup"), SUPERSCRIPT, END_SUPERSCRIPT)
-    powers = root.iter(_MATHML + "msup", _MATHML + "msubsup")
-    enclose([power[-1] for power in powers if len(power)], SUPERSCRIPT, END_SUPERSCRIPT)
+def mark_superscript(element: Element) -> None:
+    """For <sup>, and for MathML's powers, whose last child is the raised one."""
+    if not len(element):
+        element.text = f"{SUPERSCRIPT}{element.text or ''}{END_SUPERSCRIPT}"
+    else:
+        enclose([element[-1] if element.tag in SUPERSCRIPTS[1:] else element], SUPERSCRIPT, END_SUPERSCRIPT)
 
 
-def lift_from_paragraphs(floats: Iterable[Element]) -> None:
-    """Move figures and the like to the end of the paragraphs that they interrupt."""
-    for element in list(floats):
-        paragraph = element.getparent()
-        if paragraph is not None and local_name(paragraph) == "p":
-            tail, element.tail = element.tail or "", None
-            gap = element.makeelement("gap")
-            gap.text = " " + tail if tail[:1].isalnum() or not tail else tail
-            element.addprevious(gap)
-            paragraph.append(element)
+def lift_from_paragraph(element: Element) -> None:
+    """Move a figure or the like to the end of the paragraph that it interrupts, if any."""
+    paragraph = element.getparent()
+    if paragraph is not None and local_name(paragraph) == "p":
+        tail, element.tail = element.tail or "", None
+        gap = element.makeelement("gap")
+        gap.text = " " + tail if tail[:1].isalnum() or not tail else tail
+        element.addprevious(gap)
+        paragraph.append(element)

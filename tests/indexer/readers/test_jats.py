@@ -1,0 +1,103 @@
+import pytest
+
+from protdex.indexer.article import Markup
+
+
+def jats(body, before=""):
+    return f"{before}<article><front><article-meta/></front><body>{body}</body></article>"
+
+
+def cite(text):
+    return f'<xref ref-type="bibr">{text}</xref>'
+
+
+FOS = cite("Fos et al., 2001")
+MATH = '<m:math xmlns:m="http://www.w3.org/1998/Math/MathML"><m:msup><m:mi>Ca</m:mi><m:mn>2</m:mn></m:msup></m:math>'
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("Gata3<sup>fl/fl</sup> lacks <italic>Cdk</italic>2 and GABA<sub>A</sub>", "Gata3^fl/fl lacks Cdk2 and GABAA"),
+        ("p27<sup><italic>Kip1</italic></sup>protein and <sup>a</sup>BRCA1", "p27^Kip1 protein and ^a BRCA1"),
+        ("Ca<sup>2+</sup>-bound Ca<sup>2+</sup>α", "Ca^2+-bound Ca^2+ α"),
+        (f"Akt<sup>{cite(1)}</sup> binds", "Akt binds"),
+        (f"Akt<sup>{cite(1)},{cite(3)}–{cite(5)}</sup>binds", "Akt binds"),
+        (f"Akt{cite('<sup>1</sup>')}binds Ras.<sup>[{cite(2)}]</sup> It", "Akt binds Ras. It"),
+        (f"Akt ({FOS}; {FOS}) binds Ras ({FOS}).", "Akt binds Ras."),
+        (f"Akt\u00a0({FOS})binds Ras [{cite(1)}, {cite(2)}], too", "Akt binds Ras, too"),
+        (f"Akt {cite('[1]')}–{cite('[4]')}, Ras", "Akt, Ras"),
+        (f"Akt ({FOS}; Figure 1) and Ras (Figure 2; {FOS})", "Akt (Figure 1) and Ras (Figure 2)"),
+        (f"Akt (a; {FOS}; b) binds (e.g., {FOS}) Ras (reviewed in {FOS}).", "Akt (a; b) binds Ras."),
+        (f"It binds. {FOS} showed it, as in {FOS}.", "It binds. […] showed it, as in […]."),
+        (f"It binds. {cite('Fos et al. (2001')}) showed it", "It binds. […] showed it"),
+        (f"Akt (Fos et al., {cite(2001)}; Jun and Myc, {cite('2002a')}) binds", "Akt binds"),
+        (f"It binds. Fos et al. ({cite(2001)}) saw Ras ({cite(2002)})", "It binds. […] saw Ras"),
+        (f"Wu et al. [{cite(3)}] purified it", "Wu et al. purified it"),
+        ('Akt (<xref ref-type="fig">Figure 1</xref>)', "Akt (Figure 1)"),
+        (f"<alternatives><tex-math>\\frac{{a}}{{b}}</tex-math>{MATH}</alternatives> rises", "Ca^2 rises"),
+        ("\n  insulin\n\t receptor<break/>gene<!-- no -->s ", "insulin receptor genes"),
+        ("TNF-&alpha; &amp; IL-1&bgr; &lt; 2", "TNF-α & IL-1β < 2"),
+    ],
+)
+def test_running_text(article, markup, text):
+    assert article("a.xml", jats(f"<p>{markup}</p>")).text == text + "\n"
+
+
+def test_a_whole_article(article, paragraphs):
+    found = article(
+        "a.nxml",
+        """<article><front><journal-meta><journal-title>Made Up</journal-title></journal-meta><article-meta>
+        <article-id pub-id-type="pmid">123</article-id><article-id pub-id-type="pmc">45</article-id>
+        <article-id pub-id-type="doi">10.1000/x</article-id>
+        <title-group><article-title>On <italic>Akt</italic><xref ref-type="fn">*</xref></article-title></title-group>
+        <pub-date><year>2020</year></pub-date><abstract><p>In short.</p></abstract></article-meta></front>
+        <body><sec><title>2. Results and discussion</title><p>The insulin <fig><label>Figure 1</label>
+        <caption><p>Blots.</p></caption></fig>receptor binds:<list><list-item><p>Ras</p></list-item></list>only.</p>
+        <table-wrap><table><tr><td>Myc</td><td>Max<p>Mad</p></td></tr></table></table-wrap>
+        <sec><title>A new method</title></sec></sec><sec sec-type="methods"><p>Cells.</p></sec></body>
+        <back><ack><p>Thanks.</p></ack><fn-group><fn fn-type="con"><p>AR wrote it</p></fn></fn-group>
+        <ref-list><ref>Fos</ref></ref-list></back><sub-article><body><p>Jun</p></body></sub-article></article>""",
+    )
+    assert (found.pmid, found.pmcid, found.doi, found.year) == ("123", "PMC45", "10.1000/x", 2020)
+    assert (found.title, found.journal, found.markup, found.full_text) == ("On Akt", "Made Up", Markup.XML, True)
+    assert paragraphs(found) == [
+        ("title", "On Akt"),
+        ("abstract", "In short."),
+        *[("results", text) for text in ("2. Results and discussion", "The insulin receptor binds:", "Ras", "only.")],
+        *[("caption", text) for text in ("Figure 1", "Blots.")],
+        *[("table", text) for text in ("Myc", "Max", "Mad")],
+        ("results", "A new method"),
+        ("methods", "Cells."),
+        ("other", "Thanks."),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
+def test_xml_declares_its_own_encoding(article, encoding):
+    xml = jats("<p>Müller &alpha;</p>", f'<?xml version="1.0" encoding="{encoding}"?>')
+    assert article("a.xml", xml.encode(encoding)).text == "Müller α\n"
+
+
+def test_a_default_namespace_changes_nothing(article):
+    assert article("a.xml", jats("<p>a</p><p>b</p>").replace("<article>", '<article xmlns="urn:x">')).text == "a\n\nb\n"
+
+
+def test_no_other_file_is_read(article, cause, tmp_path):
+    (tmp_path / "own.dtd").write_text('<!ENTITY alpha "loaded"> <!broken')
+    address = (tmp_path / "own.dtd").as_uri()
+    assert article("a.xml", jats("<p>&alpha;</p>", f'<!DOCTYPE article SYSTEM "{address}">')).text == "α\n"
+    assert "not valid XML" in cause("a.xml", jats("<p>&x;</p>", f'<!DOCTYPE article [<!ENTITY x SYSTEM "{address}">]>'))
+
+
+def test_entities_and_nesting_are_bounded(article, cause):
+    entities = '<!ENTITY e0 "p53">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    assert article("a.xml", jats("<p>&e0;</p>", f"<!DOCTYPE article [{entities}]>")).text == "p53\n"
+    assert "not valid XML" in cause("a.xml", jats("<p>&e9;</p>", f"<!DOCTYPE article [{entities}]>"))
+    assert "not valid XML" in cause("a.xml", jats("<sec>" * 5000 + "</sec>" * 5000))
+
+
+def test_problems_name_their_cause(cause):
+    assert "cut short" in cause("a.xml", jats("<p>p53</p>")[:-12])
+    assert "no article in its <rss>" in cause("a.xml", "<rss><item>p53</item></rss>")
+    assert "no article text" in cause("a.xml", jats(""))

@@ -1,0 +1,37 @@
+"""Real files, as publishers and databases give them."""
+
+import pytest
+
+import protdex
+
+TWINS = [
+    *[(f"pdf/PMC{number}.pdf", f"PMC{number}.xml", 0.90, 0.10) for number in (2259313, 4632522, 4736972, 5101203)],
+    ("html/pmc_2024_PMC8885717.html", "PMC8885717.xml", 0.97, 0.05),
+    ("html/pmc_legacy_PMC8885717.html", "PMC8885717.xml", 0.97, 0.05),
+    ("html/plos_pone.0115884.html", "pone.0115884.xml", 0.97, 0.05),
+    ("html/f1000_3-305.html", "f1000_3-305.xml", 0.97, 0.05),
+]
+
+
+@pytest.mark.parametrize(("sample", "twin", "least_found", "most_extra"), TWINS)
+def test_a_sample_has_the_names_and_doi_of_its_twin(data, sample, twin, least_found, most_extra):
+    paths = data / "formats" / sample, data / "formats/jats" / twin
+    ours, right = ({row.name for row in protdex.look_up(path)} for path in paths)
+    assert len(ours & right) >= least_found * len(right)
+    assert len(ours - right) <= most_extra * len(ours)
+    assert len({article.doi for article in protdex.read(paths)}) == 1
+
+
+def test_every_sample_has_a_title_and_an_identifier(data):
+    articles = list(protdex.read(data / "formats"))
+    assert len(articles) == 61
+    assert all(article.title and (article.pmid or article.pmcid or article.doi) for article in articles)
+
+
+def test_pubtator_annotations_select_their_text(data):
+    path = data / "gold/pubtator/BioRED_Test.PubTator"
+    texts = {article.id: article.text for article in protdex.read(path)}
+    rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()]
+    spans = [row for row in rows if len(row) > 4 and row[1].isdigit()]
+    assert len(spans) > 3000
+    assert all(texts[pmid][int(start) : int(end)] == text for pmid, start, end, text, *_ in spans)
