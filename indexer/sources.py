@@ -133,9 +133,12 @@ def split_stream(
             if isinstance(part, Problem):
                 problems.append(part)
                 continue
-            yield from (*held, *problems)
+            yield from held
+            yield from problems
             held, problems = [Source(file, part.name, len(part.data), part.data, False, part.first_line)], []
     except BrokenOffError as error:
-        yield from (*held, *problems, Problem(name, str(error)))
+        yield from held
+        yield from (*problems, Problem(name, str(error)))
     else:
-        yield from (*problems, *(source._replace(last=True) for source in held))
+        yield from problems
+        yield from (source._replace(last=True) for source in held)

@@ -117,7 +117,8 @@ class _Characters:
 
     def marked(self, start: int, end: int, size: float) -> str:
         """A line's text with marks around its superscripts."""
-        parts, done = [], start
+        parts: list[str] = []
+        done = start
         for found in _MAY_RISE.finditer(self.text, start + 1, end):
             word = max(self.text.rfind(" ", start, found.start()) + 1, start)
             if not self.text[word].isalpha():

@@ -14,9 +14,9 @@ PROSE_LENGTH = 200  # characters; a site's own paragraphs are mostly shorter
 _NEVER_TEXT = "script style noscript template svg iframe select textarea input nav dialog annotation annotation-xml"
 _ROLES = ("navigation", "banner", "contentinfo", "complementary", "dialog", "search", "menu", "tooltip")
 _FURNITURE = re.compile(
-    r"(?<![a-z])(?:ref-?list|references|bibliography|cit-list|cited-?by|related|recommend\w*|similar|trending"
+    r"(?<![a-z0-9])(?:ref-?list|references|bibliography|cit-list|cited-?by|related|recommend\w*|similar|trending"
     r"|side-?bar|nav|navbar|navigation|menu|breadcrumbs?|toolbar|masthead|banner|share|sharing|social|cookies?|advert\w*"
-    r"|ads?|newsletter|comments?|metrics|altmetric|referee|peer-?review|sub-?article|decision-?letter|authors"
+    r"|ads?(?!\d)|newsletter|comments?|metrics|altmetric|referee|peer-?review|sub-?article|decision-?letter|authors"
     r"|author-?(?:list|notes|info\w*)|contributors|affiliations?|(?:page|site)-?(?:header|footer)|sr-only"
     r"|visually-?hidden)(?![a-z])|(?:^| )footer(?: |$)"
 )

@@ -21,6 +21,7 @@ META = """<meta name="citation_title" content="On Gata3 mice"><meta name="citati
         ("<script>Fos</script><style>Jun</style><nav>Myc</nav><p>TNF-&alpha;&nbsp;rose</p>", "TNF-α rose"),
         ('<p>Akt</p><div class="related-articles"><p>Fos</p></div><footer>Jun</footer>', "Akt"),
         ("<p>Akt</p><h2>References</h2><p>Fos</p><h3>Old</h3><h2>Appendix</h2>Ras", "Akt\n\nAppendix\n\nRas"),
+        ('<p>Akt binds Ras</p><div class="ad">Fos</div><div id="s-ad12-3ad">Myc</div>', "Akt binds Ras\n\nMyc"),
         ("<table><tr><td>Myc<td>Max</table>", "Myc\n\nMax"),
         (
             "<div>The insulin <figure><figcaption>Blots.</figcaption></figure>receptor of Ca<sup>2</sup>.</div>",
@@ -35,7 +36,8 @@ def test_running_text(article, markup, text):
 def test_a_publishers_page_gives_only_its_article(article, paragraphs):
     found = article(
         "a.html",
-        f"""<!DOCTYPE html><head><title>Site</title>{META}</head><body><h1>Made Up</h1>{MENU}<div>Buy Fos antibodies</div>
+        f"""<!DOCTYPE html><head><title>Site</title>{META}</head><body><h1>Made Up</h1>{MENU}
+        <div>Buy Fos antibodies</div>
         <div class="page with-sidebar"><h1>On <i>Gata3</i> mice</h1><p>AR Smith</p>
         <div><h2>Abstract</h2><h3>Results</h3><p>{PROSE}</p></div>
         <div><h3>Results</h3><p>{PROSE}</p><figure><figcaption><h3>Methods used</h3></figcaption></figure>

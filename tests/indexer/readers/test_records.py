@@ -8,8 +8,9 @@ PUBMED = """<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>123</PMID><A
 <MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate></JournalIssue><Title>Made Up</Title></Journal>
 <ArticleTitle>On p27<sup>Kip1</sup></ArticleTitle><Abstract><AbstractText Label="AIMS">Find <i>Akt</i>.</AbstractText>
 <AbstractText>Found.</AbstractText></Abstract></Article><CommentsCorrections><PMID>9</PMID></CommentsCorrections>
-</MedlineCitation><PubmedData><ArticleIdList><ArticleId IdType="doi">10.1000/x</ArticleId></ArticleIdList><ReferenceList>
-<Reference><ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList></Reference></ReferenceList>
+</MedlineCitation><PubmedData><ArticleIdList><ArticleId IdType="doi">10.1000/x</ArticleId></ArticleIdList>
+<ReferenceList><Reference><ArticleIdList><ArticleId IdType="pmc">PMC9</ArticleId></ArticleIdList></Reference>
+</ReferenceList>
 </PubmedData></PubmedArticle></PubmedArticleSet>"""
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>On Akt</title></titleStmt>
 <publicationStmt><date when="2020-01-02"/></publicationStmt><sourceDesc><biblStruct><idno type="DOI">10.1000/x</idno>
