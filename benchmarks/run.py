@@ -29,7 +29,7 @@ def process(*command, fresh=None):
         shutil.rmtree(fresh, ignore_errors=True)
     OUTPUT.unlink(missing_ok=True)
     measured = [sys.executable, "-S", str(Path(__file__).with_name("timed.py")), *map(str, command)]
-    printed, _, figures = subprocess.run(measured, capture_output=True, check=True).stdout.rpartition(b"\0")
+    printed, _, figures = subprocess.run(measured, stdout=subprocess.PIPE, check=True).stdout.rpartition(b"\0")
     seconds, peak = map(float, figures.split())
     if command[0] == PROTDEX[0]:
         peaks[command[1]] = max(peaks.get(command[1], 0), peak)

@@ -137,17 +137,23 @@ def _read_text(text: str, path: Path) -> Entries:
         if is_csv and not width:
             chosen = next((each for each in _SEPARATORS if all(each in line for line in top if line)), chosen)
     if chosen:
-        return _read_table(
-            list(
-                csv.reader(
-                    io.StringIO(text, newline=""), delimiter=chosen, skipinitialspace=True, strict=chosen != "\t"
-                )
-            )
-        )
+        return _read_table(_rows(text, chosen))
     for date in _dates(lines, 1):  # not an error here: databases list such dates as synonyms, and lists copy them
         warnings.warn(f"{path}: {date}", stacklevel=1)
     names = list(filter(None, map(str.strip, lines)))
     return Entries([name for name in names if name[0] != "#"] if "#" in text else names, [])
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return list(reader)
+    except csv.Error as error:
+        if separator == "\t":  # in the TSV of databases a quote is just a character
+            return [line.split("\t") for line in text.splitlines()]
+        raise ValueError(
+            f"a quote is left open or out of place, at or before line {reader.line_num}; mend it"
+        ) from error
 
 
 def _dates(cells: list[str], first_row: int) -> Iterator[str]:
