@@ -1,6 +1,6 @@
 """Machine operations for kernels. The Python here defines each; `compiler` gives it one or two instructions."""
 
-from protdex.indexer.native import U8
+from protdex.indexer.native import F32, U8
 
 # Zero bytes after any text that kernels read, so that a wide load near its end stays inside the array.
 PADDING = 64
@@ -29,3 +29,9 @@ def without_lowest(mask: int) -> int:
 def wide(number: int) -> int:
     """An element of a narrow array as int64, so that sums with it are signed."""
     return int(number)
+
+
+def add8(target: F32, at: int, source: F32, start: int) -> int:
+    """Add eight floats of the source to eight of the target."""
+    target[at : at + 8] += source[start : start + 8]
+    return 0

@@ -43,6 +43,14 @@ def _load(builder: Any, data: Any, at: Any, kind: Any) -> Any:
     return builder.load(builder.bitcast(builder.gep(data, [at]), kind.as_pointer()), align=1, typ=kind)
 
 
+@_primitive(bits.add8)
+def _add8(builder: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
+    vector = ir.VectorType(ir.FloatType(), 8)
+    total = builder.fadd(_load(builder, target, at, vector), _load(builder, source, start, vector))
+    builder.store(total, builder.bitcast(builder.gep(target, [at]), vector.as_pointer()), align=1)
+    return _INT(0)
+
+
 @_primitive(bits.load8)
 def _load8(builder: Any, data: Any, at: Any) -> Any:
     return _load(builder, data, at, _INT)

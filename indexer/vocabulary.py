@@ -173,6 +173,11 @@ class GrowingVocabulary:
         self._size = _add(self._table, self._size, keys, _no_recent_keys(len(ids)), ids)
         return ids
 
+    def keys(self) -> Keys:
+        """Every key so far, by id."""
+        offsets = self._table.offsets[: self._size + 1]
+        return Keys(self._table.blob[: offsets[-1] + PADDING], offsets[:-1], offsets[1:], 0)
+
     def freeze(self, slots_per_key: float) -> Vocabulary:
         """The keys so far. More slots make a search for an unknown key shorter, and fewer save space."""
         size = self._size

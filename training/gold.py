@@ -1,0 +1,172 @@
+"""Labelled text in the formats that corpora come in: IOB2, brat, PubTator, GENIA XML, BioCreative II and JSON Lines."""
+
+import gzip
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from protdex.indexer.article import Article
+from protdex.indexer.errors import ProtdexError
+
+PROTEIN = "protein"  # the class of spans in formats that have only one
+
+
+class Span(NamedTuple):
+    """Code points from `start` up to `end`."""
+
+    start: int
+    end: int
+    label: str = PROTEIN
+    identifier: str = ""
+
+
+class Document(NamedTuple):
+    """A text and its names. `alternatives` are other right boundaries, as BioCreative II gives."""
+
+    id: str
+    text: str
+    spans: list[Span]
+    alternatives: tuple[Span, ...] = ()
+
+    def article(self) -> Article:
+        """The text as recognisers take it."""
+        return Article(self.text.encode(), self.id, given_id=self.id)
+
+
+def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[Document]:
+    """The documents of files, each told by its content, and of folders in the brat or BioCreative II layout."""
+    documents: list[Document] = []
+    for path in map(Path, paths):
+        try:
+            found = list(_read(path))
+        except (ValueError, KeyError, IndexError, TypeError, EOFError, etree.XMLSyntaxError) as error:
+            raise ProtdexError(
+                f"{path}: cannot be read as gold data ({error}); docs/training.md has the formats"
+            ) from error
+        if not found:
+            raise ProtdexError(f"{path}: has no labelled text; docs/training.md has the formats")
+        for document in found:
+            if stray := [span for span in document.spans if not 0 <= span.start < span.end <= len(document.text)]:
+                raise ProtdexError(f"{path}: the span {stray[0][:2]} is outside the text of {document.id}; mend it")
+        documents += found
+    return documents
+
+
+def _text(path: Path) -> str:
+    content = path.read_bytes()
+    return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode("utf-8-sig")
+
+
+def _lines(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text)
+
+
+def _read(path: Path) -> Iterable[Document]:
+    if path.is_dir():
+        return [each for file in sorted([*path.rglob("*.ann"), *path.glob("*.in")]) for each in _read(file)]
+    if path.suffix == ".ann":
+        return [_brat(path)]
+    if path.suffix == ".in":
+        return _biocreative(path)
+    text = _text(path)
+    start = text[:1000].lstrip()
+    if start.startswith("<?xml") or start.startswith("<set"):
+        return _genia(text)
+    if start.startswith('{"') or start.startswith("{ "):
+        records = (json.loads(line) for line in _lines(text) if line.strip())
+        return [Document(str(each["id"]), each["text"], [Span(*span) for span in each["spans"]]) for each in records]
+    return _pubtator(text) if re.match(r"[^|\s]+\|t\|", start) else _iob(text, path.name.partition(".")[0])
+
+
+def _brat(path: Path) -> Document:
+    """A discontinuous name is taken from its first start to its last end."""
+    spans = []
+    for line in _lines(_text(path)):
+        if line.startswith("T"):
+            label, *offsets = line.split("\t")[1].replace(";", " ").split()
+            spans.append(Span(int(offsets[0]), int(offsets[-1]), label))
+    return Document(path.stem, _text(path.with_suffix(".txt")), sorted(spans))
+
+
+def _biocreative(path: Path) -> Iterator[Document]:
+    """Offsets in GENE.eval and ALTGENE.eval skip spaces and include the end."""
+    tables: list[defaultdict[str, list[list[int]]]] = [defaultdict(list), defaultdict(list)]
+    for table, file in zip(tables, (path.with_name("GENE.eval"), path.with_name("ALTGENE.eval")), strict=True):
+        for line in filter(None, _lines(_text(file)) if file.exists() or table is tables[0] else ()):
+            identifier, offsets, *_ = line.split("|")
+            table[identifier].append(list(map(int, offsets.split())))
+    for line in filter(None, _lines(_text(path))):
+        identifier, _, text = line.partition(" ")
+        places = [at for at, character in enumerate(text) if not character.isspace()]
+        spans, others = (
+            [Span(places[a], places[min(b, len(places) - 1)] + 1) for a, b in each[identifier]] for each in tables
+        )
+        yield Document(identifier, text, spans, tuple(others))
+
+
+def _pubtator(text: str) -> Iterator[Document]:
+    """An annotation that does not select its own text is left out."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    rows: dict[str, list[list[str]]] = defaultdict(list)
+    for line in _lines(text):
+        if passage := re.match(r"([^|\s]+)\|[ta]\|(.*)", line):
+            texts[passage[1]].append(passage[2])
+        elif len(cells := line.split("\t")) >= 5 and cells[1].isdigit():
+            rows[cells[0]].append([*cells, ""])
+    for identifier, passages in texts.items():
+        whole = "\n".join(passages)
+        spans = [
+            Span(int(row[1]), int(row[2]), row[4], row[5])
+            for row in rows[identifier]
+            if whole[int(row[1]) : int(row[2])] == row[3]
+        ]
+        yield Document(identifier, whole, sorted(spans))
+
+
+def _genia(text: str) -> Iterator[Document]:
+    """The outermost terms. A coordinated term has the class of its first part."""
+    root: Any = etree.fromstring(text.encode(), etree.XMLParser(resolve_entities=False))
+    for number, article in enumerate(root.iter("article")):
+        whole, spans = "", []
+        for sentence in article.iter("sentence"):
+            whole += sentence.text or ""
+            for child in sentence:
+                start = len(whole)
+                whole += "".join(child.itertext())
+                if (label := re.search(r"G#([^ ()]+(?:\([^ ()]*\)[^ ()]*)*)", child.get("sem", ""))) and len(
+                    whole
+                ) > start:
+                    spans.append(Span(start, len(whole), label[1]))
+                whole += child.tail or ""
+            whole += "\n\n"
+        yield Document(article.findtext(".//bibliomisc", str(number)).removeprefix("MEDLINE:"), whole, spans)
+
+
+def _iob(text: str, name: str) -> Iterator[Document]:
+    """Tokens are put together as prose has them. Without document markers, each sentence is a document."""
+    parts = re.split(r"(?m)^(?:###MEDLINE:(\d+)|-DOCSTART-).*$", "\n".join(_lines(text)))
+    if len(parts) == 1:
+        parts = ["", *(each for block in re.split(r"\n\s*\n", parts[0]) for each in (None, block))]
+    for number, (identifier, block) in enumerate(zip([None, *parts[1::2]], parts[::2], strict=True)):
+        whole, spans, inside = "", list[Span](), ""
+        for line in block.strip().split("\n"):
+            if not line.strip():
+                whole, inside = whole + "\n\n" * bool(whole), ""
+                continue
+            token, tag = line.split()[0], line.split("\t" if "\t" in line.strip() else None)[-1].strip()
+            if not re.fullmatch(r"O|[BI](-.+)?", tag) or len(line.split()) < 2:
+                raise ValueError(f"the line {line[:40]!r} is not a token and an IOB2 tag")
+            whole += "" if not whole or whole[-1] in "([\n" or token in tuple(",.;:)]%?") else " "
+            label = "" if tag == "O" else tag[2:] or PROTEIN
+            if label:
+                start = spans.pop().start if tag[0] == "I" and label == inside else len(whole)
+                spans.append(Span(start, len(whole) + len(token), label))
+            whole, inside = whole + token, label
+        if whole.strip():
+            yield Document(identifier or f"{name}-{number}", whole, spans)
