@@ -4,8 +4,10 @@ import gzip
 import json
 import os
 import re
+import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from operator import index
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,7 +47,7 @@ def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[Document]:
     for path in map(Path, paths):
         try:
             found = list(_read(path))
-        except (ValueError, KeyError, IndexError, TypeError, EOFError, etree.XMLSyntaxError) as error:
+        except (ValueError, LookupError, TypeError, EOFError, zlib.error, etree.XMLSyntaxError) as error:
             raise ProtdexError(
                 f"{path}: cannot be read as gold data ({error}); docs/training.md has the formats"
             ) from error
@@ -58,7 +60,8 @@ def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[Document]:
     return documents
 
 
-def _text(path: Path) -> str:
+def file_text(path: Path) -> str:
+    """The text of a file, which may be compressed."""
     content = path.read_bytes()
     return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode("utf-8-sig")
 
@@ -74,34 +77,39 @@ def _read(path: Path) -> Iterable[Document]:
         return [_brat(path)]
     if path.suffix == ".in":
         return _biocreative(path)
-    text = _text(path)
+    text = file_text(path)
     start = text[:1000].lstrip()
     if start.startswith("<?xml") or start.startswith("<set"):
-        return _genia(text)
+        return genia_documents(text)
     if start.startswith('{"') or start.startswith("{ "):
-        records = (json.loads(line) for line in _lines(text) if line.strip())
-        return [Document(str(each["id"]), each["text"], [Span(*span) for span in each["spans"]]) for each in records]
+        return [_record(json.loads(line)) for line in _lines(text) if line.strip()]
     return _pubtator(text) if re.match(r"[^|\s]+\|t\|", start) else _iob(text, path.name.partition(".")[0])
+
+
+def _record(fields: dict[str, Any]) -> Document:
+    spans = [Span(index(start), index(end), *map(str, rest)) for start, end, *rest in fields["spans"]]
+    str.encode(fields["text"])  # JSON can hold other things than text, and halves of characters
+    return Document(str(fields["id"]), fields["text"], spans)
 
 
 def _brat(path: Path) -> Document:
     """A discontinuous name is taken from its first start to its last end."""
     spans = []
-    for line in _lines(_text(path)):
+    for line in _lines(file_text(path)):
         if line.startswith("T"):
             label, *offsets = line.split("\t")[1].replace(";", " ").split()
             spans.append(Span(int(offsets[0]), int(offsets[-1]), label))
-    return Document(path.stem, _text(path.with_suffix(".txt")), sorted(spans))
+    return Document(path.stem, file_text(path.with_suffix(".txt")), sorted(spans))
 
 
 def _biocreative(path: Path) -> Iterator[Document]:
     """Offsets in GENE.eval and ALTGENE.eval skip spaces and include the end."""
     tables: list[defaultdict[str, list[list[int]]]] = [defaultdict(list), defaultdict(list)]
     for table, file in zip(tables, (path.with_name("GENE.eval"), path.with_name("ALTGENE.eval")), strict=True):
-        for line in filter(None, _lines(_text(file)) if file.exists() or table is tables[0] else ()):
+        for line in filter(None, _lines(file_text(file)) if file.exists() or table is tables[0] else ()):
             identifier, offsets, *_ = line.split("|")
             table[identifier].append(list(map(int, offsets.split())))
-    for line in filter(None, _lines(_text(path))):
+    for line in filter(None, _lines(file_text(path))):
         identifier, _, text = line.partition(" ")
         places = [at for at, character in enumerate(text) if not character.isspace()]
         spans, others = (
@@ -129,22 +137,28 @@ def _pubtator(text: str) -> Iterator[Document]:
         yield Document(identifier, whole, sorted(spans))
 
 
-def _genia(text: str) -> Iterator[Document]:
-    """The outermost terms. A coordinated term has the class of its first part."""
-    root: Any = etree.fromstring(text.encode(), etree.XMLParser(resolve_entities=False))
+def _genia_terms(element: Any, start: int, renamed: Callable[[str], str]) -> Iterator[Span]:
+    start += len(element.text or "")
+    for child in element.iterchildren():
+        end = start + len("".join(child.itertext()) if child.tag is not etree.Entity else child.text)
+        given = re.search(r"G#([^ ()]+)", child.get("sem") or "")
+        if given and end > start and (label := renamed(given[1])):
+            yield Span(start, end, label)
+        elif end > start:
+            yield from _genia_terms(child, start, renamed)
+        start = end + len(child.tail or "")
+
+
+def genia_documents(text: str, renamed: Callable[[str], str] = str) -> Iterator[Document]:
+    """The outermost terms, of the classes that `renamed` has a name for. A coordination has its first part's class."""
+    root: Any = etree.fromstring(
+        text.encode(), etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    )
     for number, article in enumerate(root.iter("article")):
-        whole, spans = "", []
+        whole, spans = "", list[Span]()
         for sentence in article.iter("sentence"):
-            whole += sentence.text or ""
-            for child in sentence:
-                start = len(whole)
-                whole += "".join(child.itertext())
-                if (label := re.search(r"G#([^ ()]+(?:\([^ ()]*\)[^ ()]*)*)", child.get("sem", ""))) and len(
-                    whole
-                ) > start:
-                    spans.append(Span(start, len(whole), label[1]))
-                whole += child.tail or ""
-            whole += "\n\n"
+            spans += _genia_terms(sentence, len(whole), renamed)
+            whole += "".join(sentence.itertext()) + "\n\n"
         yield Document(article.findtext(".//bibliomisc", str(number)).removeprefix("MEDLINE:"), whole, spans)
 
 
