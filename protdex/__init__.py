@@ -27,9 +27,22 @@ _MODULES = {
     "lookup.dictionary_files": "read_names",
     "lookup.export": "write",
     "lookup.found": "Mention NameCount",
+    "lookup.paper_tagger": "CollierTakeuchi",
     "lookup.rows": "Rows",
     "lookup.scan": "Reading",
     "lookup.search": "Hit SentenceHit",
+    "training.alignment": "predict",
+    "training.brill": "read_tagged train_brill",
+    "training.findings": "write_study",
+    "training.gold": "Document Span read_gold",
+    "training.judging": "RelativeScore ToJudge judging_sheet score_judged",
+    "training.paper_tagger": "train_paper_tagger",
+    "training.plots": "check_plot plot_curve plot_precision",
+    "training.predictions": "dictionary_spans score_file write_texts",
+    "training.quality": "Overlap SampledTerm Share gold_precision judged_precision sample_catalog swissprot_overlap",
+    "training.scoring": "Score only_classes score_spans",
+    "training.study": "run_study",
+    "training.validation": "CurvePoint cross_validate learning_curve",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
@@ -53,10 +66,43 @@ if TYPE_CHECKING:
     from protdex.lookup.export import write as write
     from protdex.lookup.found import Mention as Mention
     from protdex.lookup.found import NameCount as NameCount
+    from protdex.lookup.paper_tagger import CollierTakeuchi as CollierTakeuchi
     from protdex.lookup.rows import Rows as Rows
     from protdex.lookup.scan import Reading as Reading
     from protdex.lookup.search import Hit as Hit
     from protdex.lookup.search import SentenceHit as SentenceHit
+    from protdex.training.alignment import predict as predict
+    from protdex.training.brill import read_tagged as read_tagged
+    from protdex.training.brill import train_brill as train_brill
+    from protdex.training.findings import write_study as write_study
+    from protdex.training.gold import Document as Document
+    from protdex.training.gold import Span as Span
+    from protdex.training.gold import read_gold as read_gold
+    from protdex.training.judging import RelativeScore as RelativeScore
+    from protdex.training.judging import ToJudge as ToJudge
+    from protdex.training.judging import judging_sheet as judging_sheet
+    from protdex.training.judging import score_judged as score_judged
+    from protdex.training.paper_tagger import train_paper_tagger as train_paper_tagger
+    from protdex.training.plots import check_plot as check_plot
+    from protdex.training.plots import plot_curve as plot_curve
+    from protdex.training.plots import plot_precision as plot_precision
+    from protdex.training.predictions import dictionary_spans as dictionary_spans
+    from protdex.training.predictions import score_file as score_file
+    from protdex.training.predictions import write_texts as write_texts
+    from protdex.training.quality import Overlap as Overlap
+    from protdex.training.quality import SampledTerm as SampledTerm
+    from protdex.training.quality import Share as Share
+    from protdex.training.quality import gold_precision as gold_precision
+    from protdex.training.quality import judged_precision as judged_precision
+    from protdex.training.quality import sample_catalog as sample_catalog
+    from protdex.training.quality import swissprot_overlap as swissprot_overlap
+    from protdex.training.scoring import Score as Score
+    from protdex.training.scoring import only_classes as only_classes
+    from protdex.training.scoring import score_spans as score_spans
+    from protdex.training.study import run_study as run_study
+    from protdex.training.validation import CurvePoint as CurvePoint
+    from protdex.training.validation import cross_validate as cross_validate
+    from protdex.training.validation import learning_curve as learning_curve
 else:
 
     def __getattr__(name: str) -> Any:

@@ -17,6 +17,7 @@ _COMMANDS = {
     **dict.fromkeys(("index", "remove", "merge", "info"), "indexing"),
     "search": "searching",
     **dict.fromkeys(("lookup", "text"), "recognising"),
+    "evaluate": "evaluating",
 }
 
 
