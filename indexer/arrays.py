@@ -14,6 +14,7 @@ import os
 import struct
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -32,8 +33,13 @@ _ALIGNMENT = 64
 
 
 def as_json(value: object) -> U8:
-    """A value as an array that `ArrayFile.json` reads back."""
+    """A value as an array."""
     return np.frombuffer(json.dumps(value, separators=(",", ":")).encode(), np.uint8)
+
+
+def from_json(array: U8) -> Any:
+    """What `as_json` was given."""
+    return json.loads(array.tobytes())
 
 
 def _parts(kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
@@ -98,7 +104,7 @@ class ArrayFile:
 
     def json(self, name: str) -> Any:
         """A value stored with `as_json`."""
-        return json.loads(self.arrays[name].tobytes())
+        return from_json(self.arrays[name])
 
     def group(self, prefix: str) -> dict[str, NDArray[Any]]:
         """The arrays whose names have a prefix, by the rest of their names."""
@@ -108,3 +114,24 @@ class ArrayFile:
         """Read the whole file against its checksum."""
         if zlib.crc32(memoryview(self._map)[_CHECKED_FROM:]) != self._checksum:
             raise DamagedError(self.path)
+
+    # Reading a large file for each search would be too slow, so a small one beside it says that this very file was
+    # verified. Writing to the file, or copying it, changes its inode or its change time.
+    def _seal(self) -> tuple[Path, bytes]:
+        stamp = self.status.st_ino, self.status.st_ctime_ns, self.status.st_size
+        return self.path.with_name(f"{self.path.name}.seal"), b"%d %d %d" % stamp
+
+    def is_sealed(self) -> bool:
+        """Whether this file is known to be sound."""
+        path, stamp = self._seal()
+        with suppress(OSError):
+            return path.read_bytes() == stamp
+        return False
+
+    def seal(self) -> None:
+        """Note that this file is sound. One in a read-only folder is verified each time."""
+        path, stamp = self._seal()
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            with path.open("xb") as file:
+                file.write(stamp)

@@ -91,6 +91,11 @@ class Batch:
         first = positions - unit_of(self.sentence_positions, positions)
         return self.words.starts[first], self.words.ends[first + lengths - 1]
 
+    def positions(self, places: U32 | I64) -> I64:
+        """The position of the word that each byte is in, or else of the next word."""
+        words = np.searchsorted(self.words.ends, places.astype(np.uint32), side="right")
+        return words + unit_of(self.sentence_words, words)
+
     def offsets(self, places: U32) -> I64:
         """Bytes of the batch as code points into their articles."""
         points = code_points(self.words.text, np.concatenate([self.article_bytes, places]))
@@ -101,7 +106,7 @@ class Batch:
         starts, ends = (
             each if numbers is None else each[numbers] for each in (self.sentence_starts, self.sentence_ends)
         )
-        section_bytes, sections = self._sections
+        section_bytes, sections = self.sections
         found = []
         for start, end, offset in zip(starts.tolist(), ends.tolist(), self.offsets(starts).tolist(), strict=True):
             spaced = self.words.utf8[start:end].decode()
@@ -111,7 +116,8 @@ class Batch:
         return found
 
     @cached_property
-    def _sections(self) -> tuple[list[int], list[Section]]:
+    def sections(self) -> tuple[list[int], list[Section]]:
+        """The bytes at which sections start, and their kinds."""
         pairs = zip(self.article_bytes.tolist(), self.articles, strict=False)
         runs = [(base + offset, section) for base, article in pairs for offset, section in article.sections]
         return [offset for offset, _ in runs], [section for _, section in runs]

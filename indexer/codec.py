@@ -13,25 +13,30 @@ from typing import Any
 import numpy as np
 from whoosh import matching, query
 from whoosh.codec import base
-from whoosh.reading import TermInfo, TermNotFound
+from whoosh.reading import SegmentReader, TermInfo, TermNotFound
+from whoosh.searching import Searcher
 
 from protdex.indexer.article import Article
 from protdex.indexer.batch import Sentence, split_sentences, unit_of
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.native import I64
 from protdex.indexer.phrase import count_in
-from protdex.indexer.postings import Units
-from protdex.indexer.schema import FIELD
+from protdex.indexer.postings import MOST_POSITIONS, Units
+from protdex.indexer.schema import FIELD, SCHEMA
 from protdex.indexer.segment import Segment
-from protdex.indexer.toc import FOREIGN_WRITER, Entry
+from protdex.indexer.snapshot import Snapshot
+from protdex.indexer.toc import FOREIGN_WRITER, Entry, Storage
 from protdex.indexer.words import Keys, Words, encode, padded
 
 
 class ArrayCodec(base.Codec):
     """Serves one Whoosh `SegmentReader`."""
 
+    def __init__(self, segment: Segment | None = None) -> None:
+        self._segment = segment
+
     def terms_reader(self, storage: Any, entry: Entry) -> "_Terms":
-        self.sentences = _Sentences(Segment(entry.path(Path(storage.folder))), entry)
+        self.sentences = _Sentences(self._segment or Segment(entry.path(Path(storage.folder))), entry)
         return _Terms(self.sentences)
 
     def per_document_reader(self, storage: Any, entry: Entry) -> "_Sentences":
@@ -226,3 +231,20 @@ class StrictPhrase(query.Query):
                 parts.append((segment, Units(segment.sentence_starts, hidden, base_number)))
         sentences, counts = count_in(parts, searcher.doc_count_all(), Words(encode(self.name)).keys())
         return _Matcher(sentences.tolist(), counts.tolist(), terminfo=TermInfo(maxweight=counts.max(initial=0)))
+
+
+def matching_sentences(snapshot: Snapshot, text: str) -> I64:
+    """The first place of each sentence that a query in Whoosh's language matches, rising."""
+    from whoosh.qparser import QueryParser
+
+    parsed, places = QueryParser(FIELD, SCHEMA).parse(text), [np.empty(0, np.int64)]
+    for number, (entry, segment) in enumerate(zip(snapshot.entries, snapshot.segments, strict=True)):
+        reader = SegmentReader(Storage(str(segment.path.parent)), SCHEMA, entry, codec=ArrayCodec(segment))
+        try:
+            sentences = np.fromiter(Searcher(reader).docs_for_query(parsed), np.int64)
+        except (query.QueryError, TermNotFound) as error:
+            raise ProtdexError(
+                f"The query {text!r} cannot be run ({error}). docs/searching.md has examples."
+            ) from error
+        places.append(segment.sentence_starts[np.sort(sentences)] + np.int64(number * MOST_POSITIONS))
+    return np.concatenate(places)

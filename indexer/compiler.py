@@ -148,7 +148,7 @@ def compile_kernels(kernels: list[Callable[..., int]]) -> bytes:
         module = llvm.parse_assembly(entry.inspect_llvm())
         module.get_function(entry.native_name).name = symbol(function)
         for each in module.functions:
-            if each.is_declaration and not each.name.startswith("llvm."):
+            if each.is_declaration and each.name.startswith(("numba", "NRT", "Py")):
                 raise TypeError(f"the kernel {function.__name__} can raise or allocate: it calls {each.name}")
         for each in (*module.functions, *module.global_variables):
             if not each.is_declaration and each.name != symbol(function):

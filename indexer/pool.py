@@ -1,6 +1,7 @@
 """Tasks on every core, or on a Dask cluster, with results in order."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -8,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from protdex.indexer.errors import ProtdexError
@@ -148,4 +150,34 @@ def _on_cores(
 
 
 def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: str) -> Generator[Result]:
-    raise NotImplementedError
+    """Dask runs a task again when its worker dies. Paths must be the same on every machine."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise ProtdexError("--scheduler needs Dask. Install protdex with its `cluster` extra.") from error
+    try:
+        client: Any = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise ProtdexError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
+    with client:
+        # Unlike scattered data, the result of a task survives the loss of its worker.
+        shared = client.submit(pickle.loads, pickle.dumps((Path.cwd(), job)), pure=False)
+        ahead = 2 * max(sum(client.nthreads().values()), 1)
+        yield from _in_order(
+            lambda task: client.submit(_run_there, shared, _Sealed(task), pure=False),
+            tasks,
+            ahead,
+            lambda each: each.result(),
+        )
+
+
+@dataclass
+class _Sealed:
+    """Dask looks inside lists and tuples for its own keys, and would rebuild ours."""
+
+    task: Any
+
+
+def _run_there(shared: tuple[Path, Callable[[Any], Any]], sealed: _Sealed) -> Any:
+    os.chdir(shared[0])  # for relative paths
+    return shared[1](sealed.task)

@@ -1,5 +1,6 @@
 """A stream's positions grouped by word, and phrase matching over them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,12 +23,7 @@ class Postings(Bundle):
 
     def positions(self, word: int) -> I64:
         """Where a word is."""
-        digits = self.entries[3 * int(self.starts[word]) : 3 * int(self.starts[word + 1])]
-        return digits.reshape(-1, 3) @ np.array([1, 1 << 8, 1 << 16])
-
-    def frequencies(self) -> U32:
-        """How often each word occurs."""
-        return np.diff(self.starts)
+        return phrase_places(self, [np.array([word])])[0]
 
     def stream(self, length: int, ids: U32) -> U32:
         """The stream again, with ids[i] in place of word i."""
@@ -166,3 +162,48 @@ def count_phrase(
         if not units.hidden[unit]:
             cells[used - 1] += 1
     return used
+
+
+@kernel
+def _gather(postings: Postings, words: I64, positions: I64) -> int:
+    count = 0
+    for word in words:
+        for entry in range(wide(postings.starts[word]), wide(postings.starts[word + 1])):
+            positions[count] = _position(postings, entry)
+            count += 1
+    return 0
+
+
+@kernel
+def _probe(postings: Postings, words: I64, positions: I64, found: I64) -> int:
+    """Whichever side is behind leaps ahead, so a rare word costs little and so do a few positions."""
+    for word in words:
+        entry, end, at = wide(postings.starts[word]), wide(postings.starts[word + 1]), 0
+        while at < len(positions):
+            entry = _seek(postings, entry, end, positions[at])
+            if entry == end:
+                break
+            position, size = _position(postings, entry), len(positions) - at
+            if position == positions[at]:
+                found[at] = word
+            while size > 1:
+                at += size >> 1 if positions[at + (size >> 1)] < position else 0
+                size -= size >> 1
+            at += 1
+    return 0
+
+
+def phrase_places(postings: Postings, choices: Sequence[I64]) -> tuple[I64, I64]:
+    """Where there is one of some words, then one of some others, and so on: the starts, and a line of words for each."""
+    counts = [postings.starts[words + 1].astype(np.int64) - postings.starts[words] for words in choices]
+    rarest = int(np.argmin([each.sum() for each in counts]))
+    positions = np.empty(counts[rarest].sum(), np.int64)
+    _gather(postings, choices[rarest], positions)
+    order = positions.argsort(kind="stable")
+    starts, lines = positions[order] - rarest, np.zeros((len(choices), len(order)), np.int64)
+    lines[rarest] = choices[rarest].repeat(counts[rarest])[order]
+    for place, words in enumerate(choices):
+        if place != rarest:
+            _probe(postings, words, starts + place, lines[place])
+            starts, lines = starts[lines[place] > 0], np.ascontiguousarray(lines[:, lines[place] > 0])
+    return starts, lines.T

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
@@ -110,8 +109,9 @@ class Segment:
         self.path = path
         self._file = ArrayFile(path, "segment", FORMAT)
         self._texts: dict[str, list[str]] = {}
+        self.derived: dict[str, Any] = {}  # what `lookup` has worked out from this segment and has open
         if just_written:
-            self._leave_seal()
+            self._file.seal()
         try:
             self.vocabulary = Vocabulary(**self._file.group("vocabulary."))
             self.postings = Postings(**self._file.group("postings."))
@@ -120,31 +120,15 @@ class Segment:
             self.article_starts: U32 = self._file.arrays["articles"]
         except (KeyError, TypeError) as error:
             raise DamagedError(path) from error
-        if not self._is_sealed():
+        if not self._file.is_sealed():
             self.verify()
-            self._leave_seal()
+            self._file.seal()
 
     def __len__(self) -> int:
         return len(self.article_starts) - 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Segment, (self.path,)
-
-    # Reading a whole segment for each search would be too slow, so a small file beside it says that this very
-    # file was verified. Writing to the segment, or copying it, changes its inode or change time.
-    def _seal(self) -> bytes:
-        return b"%d %d %d" % (self._file.status.st_ino, self._file.status.st_ctime_ns, self._file.status.st_size)
-
-    def _is_sealed(self) -> bool:
-        with suppress(OSError):
-            return self.path.with_suffix(".seal").read_bytes() == self._seal()
-        return False
-
-    def _leave_seal(self) -> None:
-        with suppress(OSError):  # a read-only index is verified each time
-            self.path.with_suffix(".seal").unlink(missing_ok=True)
-            with self.path.with_suffix(".seal").open("xb") as file:
-                file.write(self._seal())
 
     def verify(self) -> None:
         """Check the file against its checksum, and that kernels cannot be led outside its arrays."""

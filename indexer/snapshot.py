@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from protdex.indexer.article import Article
 from protdex.indexer.batch import unit_of
 from protdex.indexer.errors import DamagedError, ProtdexError
-from protdex.indexer.native import I64
+from protdex.indexer.native import I64, U32
 from protdex.indexer.phrase import count_in
-from protdex.indexer.postings import Units
+from protdex.indexer.postings import MOST_POSITIONS, Units
 from protdex.indexer.segment import FORMAT, Segment
 from protdex.indexer.toc import Entry, latest_generation, read_entries, toc_path
 from protdex.indexer.words import Keys
@@ -56,6 +56,26 @@ class Snapshot:
     def shown(self) -> NDArray[np.bool_]:
         """Whether each article gives results."""
         return np.concatenate([[], *(units.hidden for _, units in self.parts)]) == 0
+
+    @cached_property
+    def article_places(self) -> I64:
+        """A *place* is a position plus MOST_POSITIONS for each segment before its own. The first of each article."""
+        starts = (each.article_starts[:-1] + np.int64(n * MOST_POSITIONS) for n, each in enumerate(self.segments))
+        return np.concatenate([np.empty(0, np.int64), *starts])
+
+    def by_segment(self, places: I64) -> Iterator[tuple[Segment, slice, U32]]:
+        """Rising places as runs, each with its segment and its positions."""
+        bounds = np.searchsorted(places, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()
+        for segment, start, end in zip(self.segments, bounds, bounds[1:], strict=False):
+            if start < end:
+                yield segment, slice(start, end), (places[start:end] % MOST_POSITIONS).astype(np.uint32)
+
+    def sentence_places(self, places: I64) -> I64:
+        """The first place of the sentence that each of some rising places is in."""
+        firsts = places - places % MOST_POSITIONS
+        for segment, run, positions in self.by_segment(places):
+            firsts[run] += segment.sentence_starts[unit_of(segment.sentence_starts, positions)]
+        return firsts
 
     def texts(self, column: str) -> NDArray[Any]:
         """A text column of `Segment`, for every article."""

@@ -36,6 +36,10 @@ class Vocabulary(Bundle):
         """Every key, by id."""
         return Keys(self.blob, self.offsets[:-1], self.offsets[1:], 0)
 
+    def string(self, key: int) -> str:
+        """One key."""
+        return self.blob[self.offsets[key] : self.offsets[key + 1]].tobytes().decode()
+
     def strings(self) -> list[str]:
         """Every key, by id."""
         blob, offsets = self.blob.tobytes(), self.offsets.tolist()

@@ -1,32 +1,60 @@
 """Names to look up."""
 
 import os
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import Self, overload
 
-import zstandard
+import numpy as np
 
+from protdex.indexer.arrays import ArrayFile, save_compressed
 from protdex.indexer.batch import Batch
-from protdex.indexer.vocabulary import GrowingVocabulary
+from protdex.indexer.native import U8
+from protdex.indexer.segment import Segment
+from protdex.indexer.vocabulary import GrowingVocabulary, Vocabulary
 from protdex.indexer.words import words_of_names
-from protdex.lookup.dictionary_files import read_dictionary
+from protdex.lookup.dictionary_files import Gene, read_dictionary
 from protdex.lookup.found import Found
-from protdex.lookup.matcher import Matches, build_trie, match
+from protdex.lookup.matcher import Matches, Trie, build_trie, match
+from protdex.lookup.shipped import DICTIONARY
+from protdex.lookup.thesaurus import Thesaurus
 
-DATA = Path(__file__).with_name("data")
-SHIPPED = DATA / "dictionary.txt.zst"
+_KIND = ("dictionary", 1)
+
+
+class _Lines(Sequence[str]):
+    """The lines of some bytes, each decoded when it is asked for."""
+
+    def __init__(self, text: U8) -> None:
+        self._text, self._ends = text.tobytes(), np.append(-1, np.flatnonzero(text == ord("\n")))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[str]: ...
+    def __getitem__(self, at: int | slice) -> str | list[str]:
+        lines = range(len(self))[at]
+        if isinstance(lines, range):
+            return [self[line] for line in lines]
+        return self._text[self._ends[lines] + 1 : self._ends[lines + 1]].decode()
 
 
 class Dictionary:
-    """Names, ready to match by the strict rule. Of names that the rule cannot tell apart, results show the first."""
+    """Names, ready to match by the strict rule. Of names that the rule cannot tell apart, results show the first.
 
-    def __init__(self, names: Iterable[str]) -> None:
+    `genes` says which names are synonyms and what their identifiers are.
+    """
+
+    def __init__(self, names: Iterable[str], genes: Sequence[Gene] = ()) -> None:
         if isinstance(names, str):
             raise TypeError("a Dictionary takes a list of names; for a file, use Dictionary.load")
-        self.names = list(names)
+        self.names: Sequence[str] = list(names)
+        self._genes: Sequence[Gene] | None = genes
         words, bounds = words_of_names(self.names)
         vocabulary = GrowingVocabulary()
         ids = vocabulary.add(words.keys())
@@ -38,14 +66,30 @@ class Dictionary:
 
     @classmethod
     def load(cls, *paths: str | os.PathLike[str], encoding: str = "utf-8") -> Self:
-        """The names of some files together. A file is a list of names, or a table with a `name` column."""
-        return cls(chain.from_iterable(read_dictionary(Path(path), encoding).names for path in paths))
+        """The names of some files together. docs/dictionaries.md has their formats."""
+        files = [read_dictionary(Path(path), encoding) for path in paths]
+        return cls(chain.from_iterable(each.names for each in files), [gene for each in files for gene in each.genes])
 
     @classmethod
     @cache
     def shipped(cls) -> Self:
-        """The dictionary that comes with protdex."""
-        return cls(zstandard.decompress(SHIPPED.read_bytes()).decode().splitlines())
+        """The dictionary that comes with protdex, from prebuilt arrays."""
+        file, dictionary = ArrayFile(DICTIONARY, *_KIND), cls.__new__(cls)
+        dictionary.names, dictionary._genes = _Lines(file.arrays["names"]), None
+        dictionary.vocabulary, dictionary.trie = Vocabulary(**file.group("vocabulary.")), Trie(**file.group("trie."))
+        return dictionary
+
+    def ship(self) -> None:
+        """Become the dictionary that comes with protdex."""
+        names = np.frombuffer("".join(f"{name}\n" for name in self.names).encode(), np.uint8)
+        save_compressed(
+            DICTIONARY, *_KIND, {"names": names} | self.vocabulary.arrays("vocabulary.") | self.trie.arrays("trie.")
+        )
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus | None:
+        """None for a plain list."""
+        return Thesaurus.shipped() if self._genes is None else Thesaurus.build(self._genes) if self._genes else None
 
     def matches(self, batch: Batch, overlapping: bool = False) -> Matches:
         """The names in a batch's stream."""
@@ -55,3 +99,7 @@ class Dictionary:
         """The mentions in a batch."""
         matches = self.matches(batch, overlapping)
         return Found(*batch.spans(matches.positions, matches.lengths), matches.names, self.names)
+
+    def segment_matches(self, segment: Segment, overlapping: bool = False) -> Matches:
+        """The names in a segment's stream, from its postings alone."""
+        return match(self.trie, segment.stream(self.vocabulary.find(segment.vocabulary.keys())), overlapping)

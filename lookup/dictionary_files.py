@@ -32,15 +32,17 @@ _PREFIXES = {  # of identifiers
     **dict.fromkeys(("geneid", "gene id", "entrez id", "ncbi gene id", "ncbi gene id(supplied by ncbi)"), "NCBIGene:"),
     **dict.fromkeys(("entry", "uniprot ids", "uniprot id", "uniprot id(supplied by uniprot)"), "UniProt:"),
 }
+_TAXA = {"tax id", "taxon", "organism (id)"}
 _HEADERS = _NAMES - {"description"} | _SYMBOLS | _UNIPROT
 _PLACEHOLDERS = {"", "-", "NEWENTRY", "uncharacterized protein", "hypothetical protein", "entry withdrawn"}
 
 # What spreadsheets make of SEPT2, MARCH1, DEC1 and their like. OCT-4 and Dec-1 are how people spell proteins.
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec)"
-_DATE = re.compile(
-    rf"\n(\d(?:\d?[-. ]+{_MONTH}(?:[- ]\d{{2,4}})?|\d{{3}}-\d\d-\d\d(?:[ T]00:00:00)?|\d?/\d\d?/\d{{2,4}}|\d?\.\d\d\.\d{{4}})"
-    rf"|{_MONTH}-0\d)[ \r]*(?=\n)"
+_DATES = (
+    rf"\d\d?[-. ]+{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}-0\d|\d{{4}}-\d\d-\d\d(?:[ T]00:00:00)?"
+    r"|\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d\.\d{4}"
 )
+_DATE = re.compile(rf"\n(?=\d|...-0)({_DATES}) *(?=\n)")
 
 
 class Gene(NamedTuple):
@@ -49,6 +51,7 @@ class Gene(NamedTuple):
     symbol: str
     names: list[str]  # the symbol first
     identifiers: list[str]
+    taxon: str = ""  # its number in NCBI Taxonomy
 
 
 class Entries(NamedTuple):
@@ -215,7 +218,8 @@ def _gene(headers: list[str], row: list[str]) -> Gene | None:
                 each if ":" in each else _PREFIXES[header] + each for each in re.findall(r"[^\s|;,]+", cell)
             ]
     names = [name for name in dict.fromkeys(name.strip(' "') for name in symbols + names) if name not in _PLACEHOLDERS]
-    return Gene(names[0], names, identifiers) if names and "NEWENTRY" not in row else None
+    taxon = next((cell for header, cell in zip(headers, row, strict=False) if header in _TAXA), "")
+    return Gene(names[0], names, identifiers, taxon) if names and "NEWENTRY" not in row else None
 
 
 def _uniprot_names(cell: str) -> Iterator[str]:

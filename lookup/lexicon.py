@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from protdex.indexer.arrays import ArrayFile
 from protdex.indexer.native import I64
-from protdex.lookup.dictionary import DATA
+from protdex.lookup.shipped import LEXICON
 
 WordList = Literal["webster", "english", "species"]
-LEXICON = DATA / "lexicon.zst"
 LEXICON_KIND = ("lexicon", 1)
 
 

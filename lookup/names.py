@@ -1,4 +1,4 @@
-"""Dictionary look-up: the names in new articles or in a whole index."""
+"""Look-up by the strict rule: a dictionary's names in new articles or in a whole index."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -6,55 +6,61 @@ from dataclasses import dataclass
 import numpy as np
 
 from protdex.indexer.article import Article
-from protdex.indexer.batch import batches
+from protdex.indexer.batch import Batch, batches
 from protdex.indexer.native import U8
 from protdex.indexer.pool import Workers, advance
 from protdex.indexer.segment import Segment
 from protdex.indexer.snapshot import Snapshot
 from protdex.lookup.dictionary import Dictionary
-from protdex.lookup.found import Counts, count_block, mention_block, tally
-from protdex.lookup.matcher import match
+from protdex.lookup.found import Counts, Found, tally
+from protdex.lookup.recognisers import Recogniser
 from protdex.lookup.rows import Block
+from protdex.lookup.species import species_of, species_words
 
 
-@dataclass(frozen=True)
-class Lookup:
-    """The jobs of one look-up. Each gives blocks of rows."""
+class StrictLookup(Recogniser):
+    """A definition counts towards a gene when its long form is in the dictionary, so an index's text is not read."""
 
-    dictionary: Dictionary
-    overlapping: bool
+    def __init__(self, dictionary: Dictionary, overlapping: bool = False) -> None:
+        self.dictionary, self.overlapping, self.thesaurus = dictionary, overlapping, dictionary.thesaurus
 
-    def mentions(self, articles: Iterable[Article]) -> list[Block]:
-        """Rows of `Mention`."""
-        return [mention_block(batch, self.dictionary.find(batch, self.overlapping)) for batch in batches(articles)]
+    def find(self, batch: Batch) -> Found:
+        return self.dictionary.find(batch, self.overlapping)
 
     def counts(self, articles: Iterable[Article]) -> list[Block]:
-        """Rows of `NameCount`."""
+        """One block for all the batches, and no offsets: this is the path that large look-ups take."""
         ids: list[str] = []
-        sources, parts = [], []
+        sources, parts, species = [], [], []
         for batch in batches(articles):
             matches = self.dictionary.matches(batch, self.overlapping)
             counts = tally(matches.positions, matches.names, batch.article_positions, len(self.dictionary))
             parts.append(counts._replace(articles=counts.articles + len(ids)))
+            species.append(self.species(batch))
             ids += [article.id for article in batch.articles]
             sources += [article.source for article in batch.articles]
         if not parts:
             return []
-        return [count_block(Counts(*np.concatenate(parts, axis=1)), self.dictionary.names, ids, sources)]
+        return [
+            self.count_block(
+                Counts(*np.concatenate(parts, axis=1)), self.dictionary.names, (ids, sources), np.concatenate(species)
+            )
+        ]
 
     def segment_counts(self, segment: Segment, hidden: U8) -> Block:
-        """Rows of `NameCount` from the postings alone, with no text read."""
-        stream = segment.stream(self.dictionary.vocabulary.find(segment.vocabulary.keys()))
-        matches = match(self.dictionary.trie, stream, self.overlapping)
-        counts = tally(matches.positions, matches.names, segment.article_starts.astype(np.int64), len(self.dictionary))
+        """Rows of `NameCount` from the postings alone."""
+        matches = self.dictionary.segment_matches(segment, self.overlapping)
+        counts = tally(matches.positions, matches.names, segment.article_starts, len(self.dictionary))
         if hidden.any():
             counts = Counts(*np.array(counts)[:, hidden[counts.articles] == 0])
-        return count_block(counts, self.dictionary.names, segment.texts("id"), segment.texts("source"))
+        species = np.zeros(len(segment), np.int64)
+        if self.linker:
+            species = species_of(species_words().segment_matches(segment), segment.article_starts)
+        return self.count_block(counts, self.dictionary.names, (segment.texts("id"), segment.texts("source")), species)
 
 
 @dataclass(frozen=True)
 class _OnSegment:
-    lookup: Lookup
+    lookup: StrictLookup
     parts: list[tuple[Segment, U8]]
 
     def __call__(self, place: int) -> Block:
@@ -63,7 +69,7 @@ class _OnSegment:
         return block
 
 
-def index_counts(lookup: Lookup, snapshot: Snapshot, workers: Workers) -> Iterator[Block]:
+def index_counts(lookup: StrictLookup, snapshot: Snapshot, workers: Workers) -> Iterator[Block]:
     """Rows of `NameCount` for a whole index."""
     parts = [(segment, units.hidden) for segment, units in snapshot.parts]
     return workers.map(_OnSegment(lookup, parts), range(len(parts)), snapshot.size)

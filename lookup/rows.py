@@ -55,16 +55,16 @@ def block_rows(row_type: type[Row], block: Block) -> Iterator[Row]:
 class Rows(Generic[Row]):
     """Rows that are worked out as they are read, once. Iterate over them, or pass them to `write`."""
 
-    def __init__(self, row_type: type[Row], blocks: Iterable[Block]) -> None:
+    def __init__(self, row_type: type[Row], blocks: Iterable[Block], fields: Sequence[str] = ()) -> None:
         self.row_type, self.blocks = row_type, iter(blocks)
-        self.fields: tuple[str, ...] = row_type._fields  # type: ignore[attr-defined]
+        self.fields: Sequence[str] = fields or row_type._fields  # type: ignore[attr-defined]
         self._rows = chain.from_iterable(block_rows(row_type, block) for block in self.blocks)
 
     @classmethod
-    def of(cls, row_type: type[Row], rows: Iterable[Row]) -> Self:
+    def of(cls, row_type: type[Row], rows: Iterable[Row], fields: Sequence[str] = ()) -> Self:
         """Rows that are tuples already."""
         rest = iter(rows)
-        return cls(row_type, iter(lambda: list(zip(*islice(rest, _BLOCK_ROWS), strict=True)), []))
+        return cls(row_type, iter(lambda: list(zip(*islice(rest, _BLOCK_ROWS), strict=True)), []), fields)
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows

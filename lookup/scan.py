@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import Any, Generic, TypeVar
@@ -16,7 +16,7 @@ from protdex.indexer.native import I64
 from protdex.indexer.pool import Workers, advance
 from protdex.indexer.segment import Segment
 from protdex.indexer.snapshot import Snapshot
-from protdex.indexer.sources import File, Source, list_files, split_files
+from protdex.indexer.sources import File, list_files, split_files, split_stream
 
 Result = TypeVar("Result")
 Job = Callable[[Iterable[Article]], Result]
@@ -57,11 +57,6 @@ class _OnSources(Generic[Result]):
         return self.job(articles()), problems
 
 
-def _standard_input() -> Iterator[Source]:
-    data = sys.stdin.buffer.read()
-    yield Source(File("-", 0, 0), "-", len(data), data)
-
-
 def scan_inputs(inputs: Iterable[Input], job: Job[Result], reading: Reading, workers: Workers) -> Iterator[Result]:
     """The job's result for each run of articles, in order. The path `-` is standard input."""
     streams: list[Iterable[Item]] = []
@@ -72,7 +67,7 @@ def scan_inputs(inputs: Iterable[Input], job: Job[Result], reading: Reading, wor
             streams.append(given)
             total += sum(len(article.utf8) for article in given)
         elif kind:
-            streams.append(_standard_input())
+            streams.append(split_stream(File("-", 0, 0), "-", sys.stdin.buffer, 0, reading.encoding))
         else:
             listing = list_files(given)
             streams += listing.problems, split_files(listing.files, reading.encoding)
@@ -104,7 +99,7 @@ class _OnRows(Generic[Result]):
         return result
 
 
-def scan_index(snapshot: Snapshot, job: Job[Result], workers: Workers, chosen: I64 | None = None) -> Iterator[Result]:
+def scan_index(snapshot: Snapshot, job: Job[Result], workers: Workers, chosen: I64 | None = None) -> Generator[Result]:
     """The job's result for each run of an index's articles, or of those with some rising numbers, in order."""
     numbers = np.flatnonzero(snapshot.shown) if chosen is None else chosen
     tasks = []

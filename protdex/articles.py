@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from protdex.indexer.article import Article
 from protdex.indexer.pool import Workers
 from protdex.lookup.dictionary import Dictionary
-from protdex.lookup.found import Mention, NameCount
-from protdex.lookup.names import Lookup, index_counts
-from protdex.lookup.rows import Rows
+from protdex.lookup.names import StrictLookup, index_counts
+from protdex.lookup.recognisers import Annotated, Mention, NameCount, Recogniser
+from protdex.lookup.rows import Block, Rows
 from protdex.lookup.scan import Input, Job, Reading, scan_index, scan_inputs
+from protdex.lookup.tagging import Tagger
+from protdex.lookup.thesaurus import Thesaurus
 
 if TYPE_CHECKING:
     from protdex.index import Index
@@ -29,6 +31,31 @@ def _scan(inputs: Inputs, job: Job[list[Item]], reading: Reading | None, workers
     return chain.from_iterable(scan_index(inputs.snapshot(), job, workers))
 
 
+class Names(Rows[NameCount]):
+    """The result of `look_up` or `tag`: a row for each article and name. Nothing is read until a view is."""
+
+    def __init__(
+        self, inputs: Inputs, recogniser: Recogniser, reading: Reading | None, workers: Workers | None
+    ) -> None:
+        self._inputs, self._recogniser, self._reading, self._workers = inputs, recogniser, reading, workers
+        super().__init__(NameCount, self._counts())
+
+    def _counts(self) -> Iterator[Block]:
+        inputs, recogniser = self._inputs, self._recogniser
+        if isinstance(recogniser, StrictLookup) and not isinstance(inputs, str | os.PathLike | Article | Iterable):
+            yield from index_counts(recogniser, inputs.snapshot(), self._workers or Workers())
+        else:
+            yield from _scan(inputs, recogniser.counts, self._reading, self._workers)
+
+    def mentions(self) -> Rows[Mention]:
+        """A row for each mention."""
+        return Rows(Mention, _scan(self._inputs, self._recogniser.mentions, self._reading, self._workers))
+
+    def articles(self) -> Iterator[Annotated]:
+        """Each article with its mentions."""
+        return _scan(self._inputs, self._recogniser.annotated, self._reading, self._workers)
+
+
 def read(inputs: Inputs, *, reading: Reading | None = None, workers: Workers | None = None) -> Iterator[Article]:
     """The articles themselves, whose `text` is what offsets refer to."""
     return _scan(inputs, list, reading, workers)
@@ -39,24 +66,32 @@ def look_up(
     dictionary: Dictionary | None = None,
     *,
     overlapping: bool = False,
+    variants: bool = False,
     reading: Reading | None = None,
     workers: Workers | None = None,
-) -> Rows[NameCount]:
-    """A row for each article and dictionary name. Of names that overlap the leftmost and then longest counts."""
-    lookup = Lookup(Dictionary.shipped() if dictionary is None else dictionary, overlapping)
-    if isinstance(inputs, str | os.PathLike | Article | Iterable):
-        return Rows(NameCount, _scan(inputs, lookup.counts, reading, workers))
-    return Rows(NameCount, index_counts(lookup, inputs.snapshot(), workers or Workers()))
+) -> Names:
+    """A dictionary's names, by the strict rule or, with `variants`, by the rule of protein search."""
+    dictionary = Dictionary.shipped() if dictionary is None else dictionary
+    if variants:
+        from protdex.lookup.variants import VariantLookup
+
+        return Names(inputs, VariantLookup(dictionary, overlapping), reading, workers)
+    return Names(inputs, StrictLookup(dictionary, overlapping), reading, workers)
 
 
-def look_up_mentions(
+def tag(
     inputs: Inputs,
-    dictionary: Dictionary | None = None,
+    model: str | os.PathLike[str] | Tagger = "protein",
     *,
-    overlapping: bool = False,
+    min_confidence: float = 0.5,
+    dictionary: Dictionary | None = None,
     reading: Reading | None = None,
     workers: Workers | None = None,
-) -> Rows[Mention]:
-    """As `look_up`, with a row for each mention."""
-    lookup = Lookup(Dictionary.shipped() if dictionary is None else dictionary, overlapping)
-    return Rows(Mention, _scan(inputs, lookup.mentions, reading, workers))
+) -> Names:
+    """The names that a tagger finds. A dictionary with identifiers replaces the shipped tables of symbols."""
+    from protdex.lookup.models import load_tagger
+    from protdex.lookup.tagged import Tagging
+
+    tagger = load_tagger(model) if isinstance(model, str | os.PathLike) else model
+    thesaurus = Thesaurus.shipped() if dictionary is None else dictionary.thesaurus
+    return Names(inputs, Tagging(tagger, min_confidence, thesaurus), reading, workers)

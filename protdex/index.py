@@ -1,20 +1,20 @@
 """The Python API for an index."""
 
 import os
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from protdex.indexer.pool import Workers
 from protdex.indexer.snapshot import Commit, Info, Snapshot, open_latest
-from protdex.lookup import search
-from protdex.lookup.search import Hit, SentenceHit
+from protdex.lookup.hits import Hit, strict_hits
 
 if TYPE_CHECKING:
+    from protdex.indexer.article import Article
     from protdex.indexer.updates import Added
+    from protdex.lookup.search import Search, SearchOptions
 
 DEFAULT_FOLDER = "indexes/default"
+_STRICT_ALONE = {"strict": True}
 
 
 class Index:
@@ -56,21 +56,32 @@ class Index:
             segment.verify()
         return snapshot.info()
 
-    def search(self, name: str, *, strict: bool = False) -> list[Hit]:
-        """Every article that mentions a name, most mentions first."""
-        snapshot = self.snapshot()
-        return search.hits(snapshot, name, *search.strict_ranking(snapshot, name))
+    def search(self, name: str, **options: Unpack["SearchOptions"]) -> list[Hit]:
+        """Every article that mentions a protein, most mentions first. `strict=True` is the strict rule alone."""
+        return strict_hits(self.snapshot(), name) if options == _STRICT_ALONE else self.ask(name, **options).hits()
 
-    def search_sentences(self, name: str, *, strict: bool = False) -> Iterator[SentenceHit]:
-        """Every sentence that mentions a name, with the articles in the order of `search`."""
-        snapshot = self.snapshot()
-        return chain.from_iterable(search.sentence_hits(snapshot, name, search.strict_ranking(snapshot, name)[0]))
+    def ask(self, name: str, **options: Unpack["SearchOptions"]) -> "Search":
+        """The same search with its sentences, its forms, the gene that it was taken for and more."""
+        from protdex.lookup.search import Search
 
-    def search_excerpts(
-        self, name: str, *, strict: bool = False, every: bool = False
-    ) -> Iterator[tuple[Hit, list[SentenceHit]]]:
-        """Each hit of `search` with its first sentence, or with every one."""
+        return Search(self.snapshot(), name, options)
+
+    def articles(self, article: str, source: str | None = None) -> list["Article"]:
+        """The articles that have an id, as rows show it. Files of one name can share theirs, and `source` picks one."""
         snapshot = self.snapshot()
-        numbers, mentions = search.strict_ranking(snapshot, name)
-        sentences = search.sentence_hits(snapshot, name, numbers, first_only=not every)
-        return zip(search.hits(snapshot, name, numbers, mentions), sentences, strict=True)
+        named = snapshot.shown & (snapshot.texts("id") == article)
+        return list(
+            snapshot.articles((named if source is None else named & (snapshot.texts("source") == source)).nonzero()[0])
+        )
+
+    def prepare(self, *, workers: Workers | None = None) -> None:
+        """Do now, for every article, the work that protein searches would otherwise do when they first need it."""
+        from protdex.lookup.associations import prepare
+
+        prepare(self.snapshot(), workers or Workers())
+
+    def complete(self, start: str, most: int = 10, *, workers: Workers | None = None) -> list[str]:
+        """The protein names in the index that start so, most mentioned first."""
+        from protdex.lookup.associations import completions, prepare
+
+        return completions(prepare(self.snapshot(), workers or Workers()), start, most)

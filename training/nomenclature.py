@@ -4,11 +4,12 @@ import csv
 import gzip
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from protdex.lookup.dictionary_files import Gene
 from protdex.lookup.lexicon import WordList
+from protdex.lookup.thesaurus import FAMILY, MAMMALS
 
 # Rodent tables do not say which genes make proteins, but their other loci are named by these conventions.
 _NOT_CODING = re.compile(
@@ -35,9 +36,8 @@ def _items(cell: str, separator: str = ",") -> list[str]:
 
 
 def _gene(names: list[str], identifiers: list[str]) -> Gene:
-    return Gene(
-        names[0], list(dict.fromkeys([names[0], *(name for name in names if not _CLONE.match(name))])), identifiers
-    )
+    kept = dict.fromkeys([names[0], *(name for name in names if not _CLONE.match(name))])
+    return Gene(names[0], list(kept), identifiers, MAMMALS)
 
 
 def read_genes(folder: Path) -> list[Gene]:
@@ -45,7 +45,7 @@ def read_genes(folder: Path) -> list[Gene]:
     rodents = {
         f"{source}:{row['ID']}": row for source in ("MGI", "RGD") for row in _table(folder / f"{source.lower()}.tsv.gz")
     }
-    genes, taken = [], set()
+    genes, taken, by_symbol, by_accession = [], set(), _groundings(folder, "HGNC"), _groundings(folder, "UP")
     for row in _table(folder / "hgnc.tsv.gz"):
         orthologs = _items(
             row["Mouse genome database ID(supplied by MGI)"] + "," + row["Rat genome database ID(supplied by RGD)"]
@@ -62,7 +62,11 @@ def read_genes(folder: Path) -> list[Gene]:
                 *(f"NCBIGene:{each}" for each in _items(row["NCBI Gene ID(supplied by NCBI)"])),
             ]
             identifiers += [f"UniProt:{each}" for each in _items(row["UniProt ID(supplied by UniProt)"])]
-            genes.append(_gene(names, identifiers + orthologs))
+            seen = [
+                *by_symbol[names[0]],
+                *(name for each in identifiers for name in by_accession[each.removeprefix("UniProt:")]),
+            ]
+            genes.append(_gene(names + seen, identifiers + orthologs))
     others: defaultdict[str, list[str]] = defaultdict(list)
     human = {gene.symbol.lower() for gene in genes}
     for identifier, row in rodents.items():
@@ -92,9 +96,22 @@ def read_families(folder: Path) -> list[Gene]:
     """FamPlex's families and complexes, with the names that it has seen for them."""
     names = _groundings(folder, "FPLX")
     return [
-        _gene([entity.removesuffix("_family").replace("_", " "), *names[entity]], [f"FPLX:{entity}"])
+        _gene([entity.replace("_", " "), *names[entity]], [FAMILY + entity])
         for entity in _lines(folder / "famplex_entities.csv")
     ]
+
+
+def read_members(folder: Path, genes: Sequence[Gene]) -> list[list[int]]:
+    """For genes and families together, the numbers of each one's members and parts."""
+    numbers = {
+        f"HGNC:{gene.symbol}": number for number, gene in enumerate(genes) if gene.identifiers[0].startswith("HGNC")
+    }
+    numbers |= {gene.identifiers[0]: number for number, gene in enumerate(genes)}
+    members: list[list[int]] = [[] for _ in genes]
+    for source, member, _, _, family in csv.reader(_lines(folder / "famplex_relations.csv")):
+        if f"{source}:{member}" in numbers:
+            members[numbers[FAMILY + family]].append(numbers[f"{source}:{member}"])
+    return members
 
 
 def read_word_lists(folder: Path) -> dict[WordList, set[str]]:

@@ -14,9 +14,11 @@ import protdex
 
 # The module of each command, which is imported only when it runs.
 _COMMANDS = {
-    **dict.fromkeys(("index", "remove", "merge", "info"), "indexing"),
+    **dict.fromkeys(("index", "remove", "merge", "info", "fetch"), "indexing"),
     "search": "searching",
-    **dict.fromkeys(("lookup", "text"), "recognising"),
+    **dict.fromkeys(("lookup", "tag", "text"), "recognising"),
+    "mine": "mining",
+    "train": "training",
     "evaluate": "evaluating",
 }
 

@@ -14,14 +14,14 @@ from protdex.lookup.export import Format
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @options.index_option
-@options.jobs_option
+@options.workers_options
 @options.encoding_option
-def index(paths: tuple[str, ...], folder: Path, jobs: int | None, encoding: str) -> None:
+def index(paths: tuple[str, ...], folder: Path, jobs: int | None, scheduler: str | None, encoding: str) -> None:
     """Add files, folders and archives to the index.
 
     Run it again to add new files and replace changed ones. For example: protdex index articles/
     """
-    with options.working("Indexing", jobs) as workers:
+    with options.working("Indexing", jobs, scheduler) as workers:
         added = protdex.Index(folder).add(*paths, encoding=encoding, workers=workers)
     for problem in added.problems:
         say(problem)
@@ -56,6 +56,44 @@ def merge(others: tuple[Path, ...], folder: Path) -> None:
     For example: protdex merge --index indexes/all indexes/2025 indexes/2026
     """
     say(f"Added {counted(protdex.Index(folder).merge(*others), 'article')} to {folder}.")
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.option("--ids", type=options.FILE, help="Fetch the PMCIDs, PMIDs or DOIs in this list, in place of a query.")
+@click.option(
+    "--out",
+    "folder",
+    type=options.FOLDER,
+    default="articles",
+    show_default=True,
+    metavar="DIR",
+    help="The folder to fill.",
+)
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="At most so many articles.  [default: all]")
+@click.option("--service", metavar="URL", envvar="PROTDEX_SERVICE", help="A mirror of Europe PMC's REST service.")
+@options.encoding_option
+def fetch(
+    query: str | None, ids: Path | None, folder: Path, limit: int | None, service: str | None, encoding: str
+) -> None:
+    """Download open-access full text from Europe PMC. Run it again to go on where it stopped.
+
+    For example: protdex fetch "p53 AND PUB_YEAR:2024" --limit 500 --out articles/
+    """
+    if (query is None) == (ids is None):
+        raise click.UsageError("Give either a QUERY or --ids FILE.")
+    with options.working("Fetching", 1) as workers:
+
+        def show(done: protdex.Fetched) -> None:
+            if workers.progress:
+                workers.progress(done.downloaded + done.already_there + len(done.problems), done.expected)
+
+        wanted, where = protdex.read_ids(ids, encoding) if ids else None, {"service": service} if service else {}
+        done = protdex.fetch(folder, query, ids=wanted, limit=limit, on_progress=show, **where)  # type: ignore[arg-type]
+    for problem in done.problems:
+        say(problem)
+    say(f"Downloaded {counted(done.downloaded, 'article')} to {folder}; {done.already_there:,} were there already.")
+    sys.exit(1 if done.problems else 0)
 
 
 @click.command()

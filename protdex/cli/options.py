@@ -49,6 +49,20 @@ output_option = click.option("-o", "--output", type=FILE, help="Write results he
 format_option = click.option("--format", type=click.Choice(FORMATS), help="[default: table on a terminal, else tsv]")
 
 
+model_option = click.option(
+    "--model", default="protein", show_default=True, help="protein, five-class, or a file from `protdex train tagger`."
+)
+
+
+def workers_options(command: F) -> F:
+    """Where a command's work runs."""
+    return jobs_option(
+        click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that shares this file system.")(
+            command
+        )
+    )
+
+
 def say(message: object) -> None:
     """A message, which is never a result."""
     click.echo(one_line(str(message)), err=True)
@@ -65,6 +79,12 @@ def chosen_format(format: Format | None, output: Path | None) -> Format:
     return format or by_name or ("table" if output is None and sys.stdout.isatty() else "tsv")
 
 
+def refuse_input_as_output(output: Path, inputs: Iterable[str | Path]) -> None:
+    """A slip of the hand must not cost a user's file."""
+    if output.is_file() and any(Path(each).exists() and output.samefile(each) for each in inputs):
+        raise click.UsageError(f"{output} is an input too, and would be lost. Give the output another name.")
+
+
 @contextmanager
 def results_file(output: Path | None, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
     """Where results go."""
@@ -72,32 +92,41 @@ def results_file(output: Path | None, inputs: Iterable[str | Path] = ()) -> Iter
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    if output.is_file() and any(Path(each).exists() and output.samefile(each) for each in inputs):
-        raise click.UsageError(f"{output} is an input too, and would be lost. Give -o another name.")
+    refuse_input_as_output(output, inputs)
     with protdex.whole_file(output) as file:
         yield file
 
 
 @contextmanager
-def working(label: str, jobs: int | None, *, prints: bool = False) -> Iterator["protdex.Workers"]:
-    """Workers with a progress bar, on a terminal that is not showing results."""
-    if not sys.stderr.isatty() or (prints and sys.stdout.isatty()):
-        yield protdex.Workers(jobs)
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+def working(
+    label: str, jobs: int | None, scheduler: str | None = None, *, prints: bool = False
+) -> Iterator["protdex.Workers"]:
+    """Workers with a progress bar while they work, on a terminal that is not showing results meanwhile."""
+    bar: Any = None
+    drawn = 0.0
 
-    # No thread draws the bar, since workers are forked, and results must not pass through it.
-    with Progress(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False) as bar:
-        task, drawn = bar.add_task(label, total=None), 0.0
+    def show(done: int, total: int) -> None:
+        nonlocal bar, drawn
+        if bar is None and done < total:
+            from rich.console import Console
+            from rich.progress import Progress
 
-        def show(done: int, total: int) -> None:
-            nonlocal drawn
-            if time.monotonic() > drawn + 0.1:
-                bar.update(task, completed=done, total=total, refresh=True)
-                drawn = time.monotonic()
+            # No thread draws the bar, since workers are forked, and results must not pass through it.
+            bar = Progress(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
+            bar.add_task(label)
+            bar.start()
+        if bar and done == total:
+            bar = bar.stop()
+        elif bar and time.monotonic() > drawn + 0.1:
+            bar.update(bar.task_ids[0], completed=done, total=total, refresh=True)
+            drawn = time.monotonic()
 
-        yield protdex.Workers(jobs, progress=show)
+    shown = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
+    try:
+        yield protdex.Workers(jobs, scheduler, show if shown else None)
+    finally:
+        if bar:
+            bar.stop()
 
 
 def say_other_files(number: int) -> None:

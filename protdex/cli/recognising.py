@@ -1,6 +1,7 @@
-"""Commands that go over articles: look-up, and the text that its offsets refer to."""
+"""Commands that go over articles: look-up, tagging, and the text that their offsets refer to."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,54 +9,93 @@ import click
 
 import protdex
 from protdex.cli import options
+from protdex.cli.options import F
 from protdex.lookup.export import Format, one_line
 
 
-def _inputs(paths: tuple[str, ...], folder: Path | None) -> "list[str] | protdex.Index":
-    if paths and folder:
-        raise click.UsageError("Give paths or --index, not both.")
-    if folder:
-        return protdex.Index(folder)
-    if not paths and sys.stdin.isatty():
-        raise click.UsageError("Give a PATH, pipe text in, or pass --index DIR.")
-    return list(paths or "-")
+def _shared_options(command: F) -> F:
+    for option in reversed(
+        [
+            click.argument("paths", nargs=-1, metavar="[PATH]..."),
+            click.option(
+                "--index",
+                "folder",
+                type=options.FOLDER,
+                metavar="DIR",
+                help="Go over a whole index, in place of paths.",
+            ),
+            click.option("--mentions", is_flag=True, help="A row for each mention, with its offsets and sentence."),
+            options.dictionary_option,
+            options.workers_options,
+            options.encoding_option,
+            options.format_option,
+            options.output_option,
+        ]
+    ):
+        command = option(command)
+    return command
 
 
-@click.command()
-@click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--index", "folder", type=options.FOLDER, metavar="DIR", help="Go over a whole index, in place of paths.")
-@options.dictionary_option
-@click.option("--mentions", is_flag=True, help="A row for each mention, with its offsets and sentence.")
-@click.option("--overlapping", is_flag=True, help="Report every name, not only the leftmost and longest.")
-@options.jobs_option
-@options.encoding_option
-@options.format_option
-@options.output_option
-def lookup(
+def _recognise(
+    find: Callable[..., "protdex.Names"],
     paths: tuple[str, ...],
     folder: Path | None,
-    dictionaries: tuple[Path, ...],
     mentions: bool,
-    overlapping: bool,
+    dictionaries: tuple[Path, ...],
     jobs: int | None,
+    scheduler: str | None,
     encoding: str,
     format: Format | None,
     output: Path | None,
+    **settings: Any,
 ) -> None:
+    if paths and folder:
+        raise click.UsageError("Give paths or --index, not both.")
+    if not paths and not folder and sys.stdin.isatty():
+        raise click.UsageError("Give a PATH, pipe text in, or pass --index DIR.")
+    inputs = protdex.Index(folder) if folder else list(paths or "-")
+    if not isinstance(inputs, list):
+        inputs.snapshot()  # a missing index fails before any output
+    dictionary = protdex.Dictionary.load(*dictionaries, encoding=encoding) if dictionaries else None
+    with (
+        options.reading(encoding) as reading,
+        options.results_file(output, [*paths, *dictionaries]) as file,
+        options.working("Finding names", jobs, scheduler, prints=not output) as workers,
+    ):
+        names = find(inputs, dictionary=dictionary, reading=reading, workers=workers, **settings)
+        protdex.write(names.mentions() if mentions else names, file, options.chosen_format(format, output))
+
+
+@click.command()
+@click.option("--overlapping", is_flag=True, help="Report every name, not only the leftmost and longest.")
+@click.option(
+    "--variants", is_flag=True, help="Match as `search` does: any spelling, and only where it is the protein."
+)
+@_shared_options
+def lookup(**given: Any) -> None:
     """Find dictionary names in files, standard input or a whole index.
 
     For example: protdex lookup new-articles/ --mentions -o mentions.csv
     """
-    inputs = _inputs(paths, folder)
-    dictionary = protdex.Dictionary.load(*dictionaries, encoding=encoding) if dictionaries else None
-    find: Any = protdex.look_up_mentions if mentions else protdex.look_up
-    with (
-        options.reading(encoding) as reading,
-        options.results_file(output, [*paths, *dictionaries]) as file,
-        options.working("Looking up", jobs, prints=not output) as workers,
-    ):
-        rows = find(inputs, dictionary, overlapping=overlapping, reading=reading, workers=workers)
-        protdex.write(rows, file, options.chosen_format(format, output))
+    _recognise(protdex.look_up, **given)
+
+
+@click.command()
+@options.model_option
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=0.5,
+    show_default=True,
+    help="Raise it for precision, lower it for recall.",
+)
+@_shared_options
+def tag(**given: Any) -> None:
+    """Find protein names with a trained model, also those that no dictionary has.
+
+    For example: protdex tag article.pdf --mentions
+    """
+    _recognise(protdex.tag, **given)
 
 
 @click.command()

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,76 +10,155 @@ import click
 import protdex
 from protdex.cli import options
 from protdex.cli.options import counted, say
+from protdex.indexer.article import SECTIONS
 from protdex.indexer.words import encode
 from protdex.lookup.export import Format, one_line
 
-
-def _highlighted(found: protdex.SentenceHit) -> str:
-    parts, done = [], 0
-    for start, end in found.marks:
-        start, end = max(start - found.start, done), end - found.start
-        parts += (
-            one_line(found.sentence[done:start]),
-            click.style(one_line(found.sentence[start:end]), "yellow", bold=True),
-        )
-        done = end
-    return "".join(parts) + one_line(found.sentence[done:])
+_FORMS_SHOWN, _RELATED = 8, 25
+_NAMES_EXPLAINED = (
+    10  # more than this is a gene list, for which --summary is the way to see what each name was taken for
+)
 
 
-def _listing(hit: protdex.Hit, sentences: Iterable[protdex.SentenceHit], every: bool) -> str:
-    about = one_line(f"{hit.article}, {counted(hit.mentions, 'mention')} of {hit.query}")
-    lines = [click.style(one_line(hit.title or hit.source), bold=True), "  " + click.style(about, dim=True)]
+def _highlighted(found: "protdex.SentenceHit") -> str:
+    parts = protdex.marked_parts(found)
+    return "".join(
+        click.style(one_line(text), "yellow", bold=True) if marked else one_line(text) for text, marked in parts
+    )
+
+
+def _listing(title: str, about: str, sentences: Iterable["protdex.SentenceHit"], places: bool) -> str:
+    lines = [click.style(one_line(title), bold=True), "  " + click.style(one_line(about), dim=True)]
     for found in sentences:
-        place = click.style(f"{found.section} {found.start}-{found.end}  ", dim=True) if every else ""
+        place = click.style(f"{found.section} {found.start}-{found.end}  ", dim=True) if places else ""
         lines.append(f"  {place}{_highlighted(found)}")
     return "\n".join([*lines, "", ""])
+
+
+def _listings(search: "protdex.Search", view: str) -> Iterator[str]:
+    if view == "related":
+        for row in protdex.related(search, _RELATED):
+            about = f"with {row.query} in {row.articles:,} of its {counted(row.all_articles, 'article')}, association {row.association}"
+            yield _listing(row.name, about, row.sentences, False)
+        return
+    for hit, sentences in search.excerpts(most=None if view == "sentences" else 1):
+        about = f"{hit.article}, {counted(hit.mentions, 'mention')} of {hit.query}"
+        yield _listing(hit.title or hit.source, about, sentences, view == "sentences")
+
+
+def _explain(search: "protdex.Search") -> None:
+    """What the query was taken for, what was counted and what was not."""
+    gene, forms = search.gene, search.forms()
+    taken = f" ({', '.join([gene.symbol, *gene.identifiers[:1]])})" if gene else ""
+    shown = ", ".join(f"{form.form} {form.articles:,}" for form in forms[:_FORMS_SHOWN])
+    more = f" and {len(forms) - _FORMS_SHOWN:,} more (see --forms)" if len(forms) > _FORMS_SHOWN else ""
+    if forms:
+        say(f"{search.query}{taken}: {counted(len(search), 'article')}. Forms: {shown}{more}.")
+    if others := ", ".join(each.symbol for each in search.candidates if each != gene):
+        say(
+            f"{search.query} is also a name of {others}."
+            if gene
+            else f"{search.query} can mean {others}. Search for one to get its synonyms."
+        )
+    if search.set_aside:
+        say(
+            f"{search.query}: {counted(search.set_aside, 'article')} set aside, where it is something else; --strict counts all."
+        )
+    if not len(search) and not search.set_aside and (near := protdex.suggestions(search)):
+        say(f"{search.query}: try {', '.join(near)}.")
+
+
+def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int | None, int | None]:
+    first, dash, last = (text or "-").partition("-")
+    try:
+        return int(first) if first else None, int(last) if last else None if dash else int(first)
+    except ValueError:
+        raise click.BadParameter("Write 2020, 2015-2020, 2015- or -2020.") from None
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="NAME...")
 @click.option("--names", "names_file", type=options.FILE, help="Search for each name in a list or a table.")
-@click.option("--strict", is_flag=True, help="The strict rule alone: these words, in this order.")
-@click.option("--sentences", is_flag=True, help="Give every matching sentence, with its section and offsets.")
+@click.option("--strict", is_flag=True, help="The strict rule alone: these words, with no variants or synonyms.")
+@click.option("--family", is_flag=True, help="Add a family's members.")
+@click.option("--without", multiple=True, metavar="PHRASE", help="Drop a form, or a context such as 'SET domain'.")
+@click.option("--and", "also", multiple=True, metavar="NAME", help="Only with this protein too.")
+@click.option("--not", "lacking", multiple=True, metavar="NAME", help="Only without this protein.")
+@click.option("--where", metavar="QUERY", help="Only with a sentence that matches a Whoosh query.")
+@click.option("--same-sentence", is_flag=True, help="Apply --and, --not and --where to sentences, not articles.")
+@click.option("--section", "sections", type=click.Choice(SECTIONS), multiple=True, help="Count mentions only here.")
+@click.option("--year", callback=_years, metavar="FROM-TO", help="Of publication: 2020, 2015-2020 or 2015-.")
+@click.option("--species", multiple=True, metavar="NAME", help="Only articles about it: human, mouse, fly, yeast, ...")
+@click.option(
+    "--added-since", type=click.DateTime(), metavar="DATE", help="Only articles indexed since, such as 2026-12-31."
+)
+@click.option("--sentences", "view", flag_value="sentences", help="Give every sentence, with its section and offsets.")
+@click.option("--forms", "view", flag_value="forms", help="Give each form that was counted.")
+@click.option("--summary", "view", flag_value="summary", help="Give a row for each name, zeros and unknown names too.")
+@click.option(
+    "--matrix",
+    "view",
+    flag_value="matrix",
+    help="Give mentions with a row for each name and a column for each article.",
+)
+@click.option(
+    "--related", "view", flag_value="related", help=f"Give the {_RELATED} proteins most associated with each name."
+)
 @options.index_option
+@options.dictionary_option
+@options.jobs_option
 @options.encoding_option
 @options.format_option
 @options.output_option
 def search(
     names: tuple[str, ...],
     names_file: Path | None,
-    strict: bool,
-    sentences: bool,
+    year: tuple[int | None, int | None],
+    view: str | None,
     folder: Path,
+    dictionaries: tuple[Path, ...],
+    jobs: int | None,
     encoding: str,
     format: Format | None,
     output: Path | None,
+    **given: Any,
 ) -> None:
-    """List the articles that mention each name, most mentions first.
+    """List the articles that mention each protein, most mentions first.
 
-    For example: protdex search p53 "insulin receptor"
+    A NAME is a symbol, a synonym or an identifier. For example: protdex search p53 --and MDM2 --section results
     """
     queries = list(dict.fromkeys([*names, *(protdex.read_names(names_file, encoding) if names_file else ())]))
     if not queries:
         raise click.UsageError("Give a NAME to search for, or --names FILE.")
-    index, format = protdex.Index(folder), options.chosen_format(format, output)
+    index, format, view = protdex.Index(folder), options.chosen_format(format, output), view or "articles"
     index.snapshot()  # a missing index fails before any output
-    missing = dict.fromkeys(queries)
+    given |= {"from_year": year[0], "to_year": year[1]}
+    given["dictionary"] = protdex.Dictionary.load(*dictionaries, encoding=encoding) if dictionaries else None
+    given = {name: value for name, value in given.items() if value}
+    missing, explained, set_aside = [], list[protdex.Search](), 0
 
-    def found(search: Any, **how: bool) -> Iterator[Any]:
+    def searches(workers: protdex.Workers) -> Iterator[protdex.Search]:
+        nonlocal set_aside
         for query in queries:
-            rows = iter(search(query, strict=strict, **how))
-            if first := next(rows, None):
-                del missing[query]
-                yield from chain([first], rows)
+            found = index.ask(query, workers=workers, **given)
+            missing.extend([] if len(found) else [query])
+            if len(queries) <= _NAMES_EXPLAINED and not given.get("strict"):
+                explained.append(found)
+            else:
+                set_aside += found.set_aside
+            yield found
 
-    with options.results_file(output, [names_file] if names_file else []) as file:
-        if format == "table":
-            for hit, its_sentences in found(index.search_excerpts, every=sentences):
-                text = _listing(hit, its_sentences, sentences)
-                file.write(encode(text if file.isatty() and not os.environ.get("NO_COLOR") else click.unstyle(text)))
-        elif sentences:
-            protdex.write(protdex.Rows.of(protdex.SentenceHit, found(index.search_sentences)), file, format)
+    inputs = [*dictionaries, *([names_file] if names_file else [])]
+    with options.results_file(output, inputs) as file, options.working("Reading articles, once", jobs) as workers:
+        if format == "table" and view in ("articles", "sentences", "related"):
+            coloured = file.isatty() and not os.environ.get("NO_COLOR")
+            texts = (text for each in searches(workers) for text in _listings(each, view))
+            file.writelines(encode(text if coloured else click.unstyle(text)) for text in texts)
         else:
-            protdex.write(protdex.Rows.of(protdex.Hit, found(index.search)), file, format)
+            protdex.write(protdex.tabulate(searches(workers), view, _RELATED), file, format)
+    for each in explained:
+        _explain(each)
+    if set_aside:
+        say(f"{counted(set_aside, 'hit')} set aside, where a name is something else; --summary has them by name.")
     if missing:
         say(f"No hits for {len(missing):,} of {counted(len(queries), 'name')}: {', '.join(missing)}")

@@ -19,7 +19,7 @@ def filled(index, write):
 
 @pytest.mark.parametrize("pattern", ["*.arrays", "*.toc"])
 def test_damage_is_named_and_never_read_as_fewer_hits(filled, pattern, tmp_path):
-    rng, right = random.Random(0), protdex.Index(filled).search("p53")
+    rng, right = random.Random(0), protdex.Index(filled).search("p53", strict=True)
     for trial in range(150):
         (path,) = shutil.copytree(filled, tmp_path / str(trial)).glob(pattern)
         content = bytearray(path.read_bytes())
@@ -27,7 +27,7 @@ def test_damage_is_named_and_never_read_as_fewer_hits(filled, pattern, tmp_path)
         content[at] ^= 1 << rng.randrange(8)
         path.write_bytes(content if trial % 5 else content[:at])
         try:
-            assert protdex.Index(path.parent).search("p53") == right
+            assert protdex.Index(path.parent).search("p53", strict=True) == right
             assert pattern == "*.toc"  # which has bytes that we do not read
         except protdex.ProtdexError as error:
             assert path.name in str(error)
@@ -53,7 +53,7 @@ def test_newer_format_is_refused(filled, monkeypatch):
         patch.setattr(toc, "FORMAT", 99)
         toc.write_entries(filled, 50, entries)
     with pytest.raises(protdex.ProtdexError, match=r"newer protdex \(format 99\)"):
-        protdex.Index(filled).search("p53")
+        protdex.Index(filled).search("p53", strict=True)
 
 
 @pytest.mark.parametrize("whoosh_version", [-111, -110])
@@ -68,7 +68,7 @@ def test_table_of_contents_cannot_run_code(filled, tmp_path, whoosh_version):
     numbers = struct.pack("!ii", toc.latest_generation(filled), 0)
     path.write_bytes(old[:7] + struct.pack("!i", whoosh_version) + old[11:14] + schema + numbers + payload)
     with pytest.raises(protdex.ProtdexError, match="is damaged"):
-        protdex.Index(filled).search("p53")
+        protdex.Index(filled).search("p53", strict=True)
     assert not (tmp_path / "ran").exists()
 
 
@@ -87,13 +87,13 @@ def test_failed_commit_keeps_the_last_one_and_frees_the_lock(filled, write, monk
         patch.setattr(toc.Storage, "rename_file", full_disk)
         with pytest.raises(OSError, match="No space"):
             protdex.Index(filled).add(path)
-    assert len(protdex.Index(filled).search("p53")) == 2
+    assert len(protdex.Index(filled).search("p53", strict=True)) == 2
     assert protdex.Index(filled).add(path).articles == 1
     assert sorted(each.suffix for each in filled.iterdir()) == ["", ".arrays", ".arrays", ".seal", ".seal", ".toc"]
 
 
 def test_reader_keeps_its_commit_while_files_are_deleted(filled):
     index = protdex.Index(filled)
-    sentences = index.search_sentences("p53")
+    sentences = index.ask("p53", strict=True).sentences()
     index.remove("a", "c")
-    assert (len(list(sentences)), index.search("p53")) == (2, [])
+    assert (len(list(sentences)), index.search("p53", strict=True)) == (2, [])

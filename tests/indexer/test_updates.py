@@ -53,8 +53,9 @@ def test_random_changes_agree_with_brute_force_and_stock_whoosh(seed, index, wri
             }
             hits = index.search(name, strict=True)
             assert sorted((hit.article, hit.mentions) for hit in hits) == sorted((a, len(s)) for a, s in wanted.items())
+            assert hits == index.ask(name, strict=True).hits()
             assert [hit.mentions for hit in hits] == sorted(map(len, wanted.values()), reverse=True)
-            rows = list(index.search_sentences(name, strict=True))
+            rows = list(index.ask(name, strict=True).sentences())
             assert {a: [mark for row in rows if row.article == a for mark in row.marks] for a in wanted} == wanted
             if stock:
                 phrase = Phrase("text", oracle.keys(name), slop=1).normalize()
@@ -65,7 +66,7 @@ def test_random_changes_agree_with_brute_force_and_stock_whoosh(seed, index, wri
         overlapping, dictionary = rng.random() < 0.5, protdex.Dictionary(names)
         wanted = [(a, *each) for a in sorted(model) for each in oracle.mentions(names, sentences[a], overlapping)]
         for inputs in (index, sorted((tmp_path / "in").iterdir())):
-            mentions = protdex.look_up_mentions(inputs, dictionary, overlapping=overlapping)
+            mentions = protdex.look_up(inputs, dictionary, overlapping=overlapping).mentions()
             assert sorted((m.article, m.start, m.end, m.name) for m in mentions) == wanted
             counts = protdex.look_up(inputs, dictionary, overlapping=overlapping)
             assert sorted(((c.article, c.name), c.mentions) for c in counts) == sorted(
@@ -135,9 +136,7 @@ def test_index_works_moved_and_without_its_sources(index, write, tmp_path):
     index.add(path := write("a.txt", "It binds p53."))
     path.unlink()
     shutil.move(index.folder, tmp_path / "elsewhere")
-    assert [each.sentence for each in protdex.Index(tmp_path / "elsewhere").search_sentences("p53")] == [
-        "It binds p53."
-    ]
+    assert [each.sentence for each in protdex.Index(tmp_path / "elsewhere").ask("p53").sentences()] == ["It binds p53."]
 
 
 def test_full_segment_starts_another(index, write, monkeypatch):

@@ -11,7 +11,11 @@ TEXTS = ["plain", 'a "quote"', '"starts', "com,ma", "α\u2028β", "two\nlines\ta
 
 def written(texts, format):
     file = io.BytesIO()
-    protdex.write(protdex.Rows.of(protdex.NameCount, [("a", text, -1, "s") for text in texts]), file, format)
+    protdex.write(
+        protdex.Rows.of(tuple, [("a", text, -1, "s") for text in texts], ("article", "name", "n", "source")),
+        file,
+        format,
+    )
     return file.getvalue().decode()
 
 

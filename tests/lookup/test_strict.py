@@ -4,7 +4,7 @@ import protdex
 
 
 def mentions(names, text, **options):
-    return list(protdex.look_up_mentions(protdex.Article(text.encode(), "a"), protdex.Dictionary(names), **options))
+    return list(protdex.look_up(protdex.Article(text.encode(), "a"), protdex.Dictionary(names), **options).mentions())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,141 @@
+"""A segment's digest: its words by the names they can stand for, and its abbreviations, sections and species."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from protdex.indexer.arrays import as_json, from_json
+from protdex.indexer.article import SECTIONS
+from protdex.indexer.batch import batches
+from protdex.indexer.native import I64
+from protdex.indexer.pool import Workers, advance
+from protdex.indexer.postings import phrase_places
+from protdex.indexer.segment import Segment
+from protdex.indexer.snapshot import Snapshot
+from protdex.lookup.abbreviations import defined_in
+from protdex.lookup.caches import Arrays, read_cache, write_cache
+from protdex.lookup.forms import MOST_WORDS, Name
+from protdex.lookup.readings import readings
+from protdex.lookup.species import species_of, species_words
+from protdex.lookup.thesaurus import Thesaurus, checksum, listed_under, name_key
+
+_NAME = "digest1"  # the number changes with anything that the arrays depend on
+_AT_START, _AT_END = 1, 2
+
+
+class Form(NamedTuple):
+    """A strict phrase that spells a name, and where a segment has it."""
+
+    words: tuple[str, ...]
+    bones: str  # of the name, as these words write it
+    positions: I64
+
+
+class Defined(NamedTuple):
+    """An abbreviation that one article of a segment defines."""
+
+    row: int
+    short: str
+    long: str
+
+
+def _readings(segment: Segment) -> Arrays:
+    entries = np.array(
+        [
+            checksum(reading.key) << 32 | word << 2 | reading.at_start | reading.at_end << 1
+            for word, key in enumerate(segment.vocabulary.strings())
+            for reading in readings(key)
+        ],
+        np.uint64,
+    )
+    entries.sort()
+    return {"keys": (entries >> np.uint64(32)).astype(np.uint32), "words": entries.astype(np.uint32)}
+
+
+def _texts(segment: Segment) -> Arrays:
+    defined: list[Defined] = []
+    positions, sections, row = [], [], 0
+    for batch in batches(segment.articles(range(len(segment)))):
+        defined += dict.fromkeys(Defined(row + article, short, long) for article, short, long in defined_in(batch))
+        positions.append(batch.positions(np.array(batch.sections[0])) + segment.article_starts[row])
+        sections += map(SECTIONS.index, batch.sections[1])
+        row += len(batch.articles)
+    records = [as_json(each) for each in defined]
+    keys = np.array([checksum(name_key(form)) for each in defined for form in each[1:]], np.uint32)
+    order = keys.argsort(kind="stable")
+    return {
+        "definitions": np.concatenate([np.empty(0, np.uint8), *records]),
+        "definition_starts": np.cumsum([0, *map(len, records)]),
+        "definition_keys": keys[order],
+        "definition_numbers": order // 2,
+        "section_positions": np.concatenate(positions),
+        "sections": np.array(sections, np.uint8),
+        "species": species_of(species_words().segment_matches(segment), segment.article_starts),
+    }
+
+
+@dataclass(frozen=True)
+class _Digesting:
+    segments: list[Segment]
+
+    def __call__(self, place: int) -> Arrays:
+        arrays = {**_readings(self.segments[place]), **_texts(self.segments[place])}
+        advance(len(self.segments[place]))
+        return arrays
+
+
+class Digest:
+    """One segment's."""
+
+    def __init__(self, segment: Segment, arrays: Arrays) -> None:
+        self.segment, self.arrays = segment, arrays
+        self._words: dict[tuple[str, int], I64] = {}
+
+    def words(self, key: str, where: int = 0) -> I64:
+        """The words that may have a reading with a key, at their start, their end, both or anywhere."""
+        if (key, where) not in self._words:
+            entries = self.arrays["words"][listed_under(self.arrays["keys"], key)].astype(np.int64)
+            self._words[key, where] = np.unique(entries[entries & where == where] >> 2) if len(entries) else entries
+        return self._words[key, where]
+
+    def _choices(self, name: Name, offset: int = 0, depth: int = 1) -> Iterator[list[I64]]:
+        """Each way to cut the rest of a name into stretches that words here have, as those words for each stretch."""
+        for end in name.cuts:
+            last = end == len(name.latin)
+            where = _AT_START * (offset > 0) | _AT_END * (not last)
+            if end > offset and len(words := self.words(name.latin[offset:end], where)):
+                rests = [[]] if last else self._choices(name, end, depth + 1) if depth < MOST_WORDS else []
+                yield from ([words, *rest] for rest in rests)
+
+    def forms(self, name: Name, thesaurus: Thesaurus) -> Iterator[Form]:
+        """The phrases here that spell a name."""
+        for each in (name, *name.in_lists):
+            for choices in self._choices(each):
+                starts, lines = phrase_places(self.segment.postings, choices)
+                if not len(starts):
+                    continue
+                order = np.lexsort(lines.T)
+                bounds = np.flatnonzero(np.diff(lines[order], axis=0, prepend=-1, append=-1).any(axis=1)).tolist()
+                for first, end in pairwise(bounds):
+                    words = tuple(map(self.segment.vocabulary.string, lines[order[first]].tolist()))
+                    if bones := each.spelled_by(words, thesaurus):
+                        yield Form(words, bones, starts[order[first:end]])
+
+    def definitions(self, key: str) -> list[Defined]:
+        """Those whose short or long form has a `name_key`."""
+        starts, numbers = self.arrays["definition_starts"], self.arrays["definition_numbers"]
+        spans = (starts[number : number + 2] for number in numbers[listed_under(self.arrays["definition_keys"], key)])
+        return [Defined(*from_json(self.arrays["definitions"][start:end])) for start, end in spans]
+
+
+def digests(snapshot: Snapshot, workers: Workers) -> list[Digest]:
+    """Of every segment, made now if need be."""
+    missing = [segment for segment in snapshot.segments if read_cache(segment, _NAME) is None]
+    if missing:
+        made = workers.map(_Digesting(missing), range(len(missing)), sum(map(len, missing)))
+        for segment, arrays in zip(missing, made, strict=True):
+            write_cache(segment, _NAME, arrays)
+    return [Digest(segment, segment.derived[_NAME]) for segment in snapshot.segments]

@@ -1,0 +1,112 @@
+"""Where an index has a name: by the strict rule, or by protein search."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protdex.indexer.batch import unit_of
+from protdex.indexer.native import I64
+from protdex.indexer.pool import Workers
+from protdex.indexer.postings import MOST_POSITIONS, phrase_places
+from protdex.indexer.snapshot import Snapshot
+from protdex.indexer.words import split_words, word_key
+from protdex.lookup.digests import Digest
+from protdex.lookup.hits import query_keys
+from protdex.lookup.proteins import Resolver, Sought, are_meant
+from protdex.lookup.senses import genes_over, senses
+
+
+class Occurrences(NamedTuple):
+    """Phrases by rising place, as `Snapshot` has places. Phrase i is forms[codes[i]]."""
+
+    places: I64
+    lengths: I64
+    codes: I64
+    forms: Sequence[str]
+
+    def only(self, kept: NDArray[Any]) -> Self:
+        """Some of them."""
+        return self._replace(places=self.places[kept], lengths=self.lengths[kept], codes=self.codes[kept])
+
+    def overlapping(self, others: "Occurrences") -> NDArray[np.bool_]:
+        """Whether each shares a word with one of the others."""
+        reach = np.append(-1, np.maximum.accumulate(others.places + others.lengths))
+        return np.asarray(reach[np.searchsorted(others.places, self.places + self.lengths)] > self.places)
+
+    def apart(self) -> Self:
+        """Phrases that overlap are one mention, for which the leftmost and then longest stands."""
+        ordered = self.only(np.lexsort((-self.lengths, self.places)))
+        reach = np.append(-1, np.maximum.accumulate(ordered.places + ordered.lengths))
+        return ordered.only(reach[:-1] <= ordered.places)
+
+
+def _shown(snapshot: Snapshot, found: Occurrences) -> Occurrences:
+    return found.only(snapshot.shown[unit_of(snapshot.article_places, found.places)])
+
+
+def strict_occurrences(snapshot: Snapshot, name: str) -> Occurrences:
+    """Every occurrence, overlapping ones too."""
+    keys, runs = query_keys(name), [np.empty(0, np.int64)]
+    for number, segment in enumerate(snapshot.segments):
+        words = segment.vocabulary.find(keys).astype(np.int64)
+        runs.append(phrase_places(segment.postings, list(words[:, None]))[0] + number * MOST_POSITIONS)
+    places = np.concatenate(runs)
+    form = " ".join(map(word_key, split_words(name)))
+    return _shown(
+        snapshot, Occurrences(places, np.full(len(places), len(keys.starts)), np.zeros(len(places), np.int64), [form])
+    )
+
+
+class _Run(NamedTuple):
+    places: I64
+    words: tuple[str, ...]
+    doubtful: bool
+    sought: Sought
+
+
+def _runs(resolver: Resolver, digests: Sequence[Digest], sought: Sought) -> Iterator[_Run]:
+    doubts: dict[tuple[str, ...], bool] = {}
+    for number, digest in enumerate(digests):
+        defining = [row for place, row in sought.defined_in if place == number]
+        for words, bones, positions in digest.forms(sought.name, resolver.thesaurus):
+            if words not in doubts:
+                doubts[words] = resolver.is_doubtful(sought, bones, words)
+            if defining:
+                defined = np.isin(unit_of(digest.segment.article_starts, positions), defining)
+                yield _Run(positions[defined] + number * MOST_POSITIONS, words, False, sought)
+            yield _Run(positions + number * MOST_POSITIONS, words, doubts[words], sought)
+
+
+def protein_occurrences(
+    snapshot: Snapshot, resolver: Resolver, digests: Sequence[Digest], names: Sequence[Sought], workers: Workers
+) -> tuple[Occurrences, Occurrences]:
+    """The occurrences that count, which may overlap, and those that an article does not support."""
+    runs = [run for sought in names for run in _runs(resolver, digests, sought)]
+    forms = {words: code for code, words in enumerate(dict.fromkeys(run.words for run in runs))}
+    places = np.concatenate([np.empty(0, np.int64), *(run.places for run in runs)])
+    order = places.argsort(kind="stable")
+    run_of = np.repeat(np.arange(len(runs)), [len(run.places) for run in runs])[order]
+    found = _shown(
+        snapshot, Occurrences(places[order], np.array([len(run.words) for run in runs], int)[run_of], run_of, [])
+    )
+    counts = ~np.array([run.doubtful for run in runs], bool)[found.codes]
+    # A doubtful form inside a sure one, as "Met" is in "Met receptor", needs no verdict.
+    doubtful = np.flatnonzero(~counts & ~found.overlapping(found.only(counts)))
+    if len(doubtful):
+        places = found.places[doubtful]
+        tagged = {
+            each.segment: each
+            for each in senses(snapshot, resolver.thesaurus, unit_of(snapshot.article_places, places), workers)
+        }
+        for segment, part, positions in snapshot.by_segment(places):
+            for phrases, genes in genes_over(
+                tagged[segment].arrays, positions, positions + found.lengths[doubtful[part]]
+            ):
+                numbers = doubtful[part][phrases]
+                counts[numbers[are_meant([run.sought for run in runs], found.codes[numbers], genes)]] = True
+    found = found._replace(
+        codes=np.array([forms[run.words] for run in runs], int)[found.codes], forms=list(map(" ".join, forms))
+    )
+    return found.only(counts), found.only(~counts)
