@@ -20,10 +20,10 @@ from protdex.lookup.orthography import conjoined_class, orthographic_class
 from protdex.lookup.speech import SpeechTagger, head_nouns
 from protdex.lookup.spelling import spelled_out
 from protdex.lookup.strings import Strings
+from protdex.lookup.tagger import MODEL_KIND
 from protdex.lookup.tagging import Tagged
 from protdex.lookup.voting import Machines, Voters
 
-VERSION = 1
 _REMEMBERED = 1 << 17  # distinct words
 
 
@@ -163,7 +163,7 @@ class PaperTagger:
         """Write the model as arrays and JSON."""
         speech = self.speech and {"lexicon": self.speech.lexicon.tags, "rules": self.speech.rules}
         about = {"method": "paper", "classes": list(self.classes), "settings": asdict(self.settings), "speech": speech}
-        save_compressed(path, "model", VERSION, {"about": as_json(about), **self.machines.arrays("machines.")})
+        save_compressed(path, *MODEL_KIND, {"about": as_json(about), **self.machines.arrays("machines.")})
 
     @classmethod
     def load(cls, file: ArrayFile) -> Self:

@@ -16,11 +16,12 @@ from protdex.indexer.errors import ProtdexError
 from protdex.lookup.dictionary import Dictionary
 from protdex.training.gold import Document, file_text
 from protdex.training.judging import Phrase, phrases
+from protdex.training.parameters import ShiCampagne
 from protdex.training.predictions import by_id
 from protdex.training.scoring import percent
 from protdex.training.sheets import read_sheet
 
-BUCKETS, PER_BUCKET, FREQUENT = 10, 50, 30
+BUCKETS, PER_BUCKET = 10, 50
 
 
 class SampledTerm(NamedTuple):
@@ -118,7 +119,10 @@ def _parts(phrase: Phrase) -> set[Phrase]:
 
 
 def gold_precision(
-    catalog: str | os.PathLike[str], documents: Sequence[Document], buckets: int = BUCKETS, frequent: int = FREQUENT
+    catalog: str | os.PathLike[str],
+    documents: Sequence[Document],
+    buckets: int = BUCKETS,
+    frequent: int = ShiCampagne.frequency,
 ) -> list[Share]:
     """As `judged_precision`, where a term is right if its words hold those of a gold name of its article.
 

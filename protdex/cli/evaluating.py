@@ -51,9 +51,9 @@ def _prints(row_type: str) -> Callable[[Callable[..., Iterable[Any]]], Callable[
         @options.output_option
         @wraps(command)
         def printing(format: Format | None, output: Path | None, **given: Any) -> None:
-            values = [each.values() if isinstance(each, dict) else each for each in given.values()]
-            flat = [item for each in values for item in (each if isinstance(each, Iterable) else [each])]
-            with options.results_file(output, [each for each in flat if isinstance(each, Path)]) as file:
+            values = [tuple(each.values()) if isinstance(each, dict) else each for each in given.values()]
+            flat = [item for each in values for item in (each if isinstance(each, tuple) else [each])]
+            with options.results_file(output, [each for each in flat if isinstance(each, str | Path)]) as file:
                 rows = protdex.Rows.of(getattr(protdex, row_type), command(**given))
                 protdex.write(rows, file, options.chosen_format(format, output))
 

@@ -66,6 +66,23 @@ def test_folds_and_curve(run, corpus, tmp_path):
     assert b"<svg" in (tmp_path / "curve.svg").read_bytes()
 
 
+def test_the_papers_model_is_trained_run_and_scored(run, corpus, write):
+    tagged = write("a.pos", "We/PRP found/VBD that/IN Abc1/NN binds/VBZ\n" * 4)
+    run("train", "tagger", corpus, "--out", "m", "--method", "paper", "--features", "word,do,head", "--pos", tagged)
+    direct = run("evaluate", "model", corpus, "--model", "m").rows
+    assert {row["f1"] for row in direct} == {"100.0"}
+    run("evaluate", "texts", corpus, "--out", "texts")
+    run("tag", "texts", "--model", "m", "--mentions", "-o", "tagged.csv")
+    assert run("evaluate", "predictions", "tagged.csv", corpus).rows == direct
+    assert "input too" in run("evaluate", "model", corpus, "--model", "m", "-o", "m", status=2).stderr
+
+
+def test_folds_of_the_default_tagger(run, corpus):
+    micro = run("evaluate", "folds", corpus, "--folds", 2).rows[0]
+    assert (micro["measure"], micro["gold"]) == ("names", "12")
+    assert float(micro["f1"]) > 50
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [

@@ -9,8 +9,9 @@ from protdex import CollierTakeuchi, Document, ProtdexError, Span
 from protdex.indexer.arrays import ArrayFile, as_json, save_compressed
 from protdex.indexer.batch import Batch
 from protdex.lookup.orthography import CLASSES, conjoined_class, orthographic_class
-from protdex.lookup.paper_tagger import FEATURES, VERSION, PaperTagger, Units
+from protdex.lookup.paper_tagger import FEATURES, Units
 from protdex.lookup.speech import head_nouns
+from protdex.lookup.tagger import MODEL_KIND
 from protdex.lookup.voting import Voters
 from protdex.training.pairwise import fit_machines
 from protdex.training.paper_tagger import on_whole_words
@@ -87,7 +88,7 @@ def test_new_names_are_found_after_saving_and_in_workers(model, tmp_path):
     documents = [document(77), Document("empty", "", []), document(99)]
     for tagger in (
         model,
-        PaperTagger.load(ArrayFile(tmp_path / "m", "model", VERSION)),
+        protdex.load_tagger(tmp_path / "m"),
         pickle.loads(pickle.dumps(model)),
     ):
         assert protdex.predict(tagger, documents) == [each.spans for each in documents]
@@ -137,8 +138,8 @@ def test_training_needs_names_and_its_speech_tagger():
 )
 def test_a_model_whose_parts_do_not_fit_is_refused(model, tmp_path, name, change):
     model.save(path := tmp_path / "m")
-    file = ArrayFile(path, "model", VERSION)
+    file = ArrayFile(path, *MODEL_KIND)
     changed = as_json(change(file.json(name))) if name == "about" else change(file.arrays[name])
-    save_compressed(path, "model", VERSION, file.arrays | {name: changed})
+    save_compressed(path, *MODEL_KIND, file.arrays | {name: changed})
     with pytest.raises(ProtdexError, match="damaged"):
-        PaperTagger.load(ArrayFile(path, "model", VERSION))
+        protdex.load_tagger(path)
