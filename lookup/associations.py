@@ -93,7 +93,8 @@ def related(search: Search, most: int | None = 20, examples: int = _EXAMPLES) ->
                 [starts + number * MOST_POSITIONS, tagged.arrays["ends"][near] - starts, _census(tagged).proteins[near]]
             )
         )
-    others = Occurrences(*np.concatenate(runs, axis=1), [])
+    places, lengths, codes = np.concatenate(runs, axis=1)
+    others = Occurrences(places, lengths, codes, [])
     others = others.only(
         ~others.overlapping(own)
         & (others.codes != _GENE + (-1 if search.meaning.gene is None else search.meaning.gene))

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.article import SECTIONS, Section
+from protdex.indexer.article import SECTIONS, Article, Section
 from protdex.indexer.batch import batches, unit_of
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.native import I64
@@ -21,6 +21,7 @@ from protdex.lookup.digests import Digest, digests
 from protdex.lookup.hits import Hit, hits, query_keys, ranked
 from protdex.lookup.occurrences import Occurrences, protein_occurrences, strict_occurrences
 from protdex.lookup.proteins import Meaning, Resolver
+from protdex.lookup.recent import remembered
 from protdex.lookup.species import species_bits
 
 
@@ -68,7 +69,7 @@ class FormCount(NamedTuple):
 
 def marked_parts(hit: SentenceHit) -> list[tuple[str, bool]]:
     """A sentence in parts, each with whether it is a mention."""
-    parts, done = [], 0
+    parts, done = list[tuple[str, bool]](), 0
     for start, end in hit.marks:
         start, end = max(start - hit.start, done), max(end - hit.start, done)
         parts += (hit.sentence[done:start], False), (hit.sentence[start:end], True)
@@ -144,7 +145,8 @@ class Search:
             moment = (
                 since if isinstance(since, datetime.datetime) else datetime.datetime.combine(since, datetime.time())
             )
-            wanted &= self.snapshot.numbers("added_ns") / 1e9 >= moment.timestamp()
+            seconds = moment.timestamp() if moment.year > 1970 else 0  # the system's clock goes back no further
+            wanted &= self.snapshot.numbers("added_ns") / 1e9 >= seconds
         if bits := species_bits(*_listed(options.get("species"))):
             wanted &= (
                 np.concatenate([np.empty(0, np.int64), *(each.arrays["species"] for each in self.digests)]) & bits > 0
@@ -171,8 +173,10 @@ class Search:
         if self.options.get("strict"):
             found = self._filtered(strict_occurrences(self.snapshot, self.query))
             return found, found.only(np.empty(0, int))
-        found, aside = protein_occurrences(
-            self.snapshot, self.resolver, self.digests, self.meaning.sought, self.workers
+        found, aside = remembered(
+            self.snapshot,
+            (self.resolver, self.query, bool(self.options.get("family"))),
+            lambda: protein_occurrences(self.snapshot, self.resolver, self.digests, self.meaning.sought, self.workers),
         )
         return self._filtered(found).apart(), self._filtered(aside)
 
@@ -246,6 +250,13 @@ class Search:
         """Every sentence with a mention, with the articles in the order of `hits`."""
         return (sentence for _, its in self.excerpts(most=None) for sentence in its)
 
+    def spans(self, article: Article) -> list[tuple[int, int]]:
+        """The start and end of each mention in one of the index's articles."""
+        ids, sources = (self.snapshot.texts(column)[self.ranking[0]] for column in ("id", "source"))
+        ranks = np.flatnonzero((ids == article.id) & (sources == article.source)).tolist()[:1]
+        found = (its for rank in ranks for _, its in self.excerpts(slice(rank, rank + 1), None))
+        return [span for its in found for sentence in its for span in sentence.marks]
+
 
 def sentences_of(
     snapshot: Snapshot,
@@ -274,9 +285,8 @@ def sentences_of(
             kept = np.arange(len(wanted)) - np.searchsorted(articles, articles) < most
             wanted, articles = wanted[kept], articles[kept]
         marked = np.isin(within, wanted)
-        offsets = batch.offsets(np.concatenate(batch.spans(starts[marked], np.concatenate(lengths)[marked]))).reshape(
-            2, -1
-        )
+        spans = batch.spans(*(each[marked].astype(np.uint32) for each in (starts, np.concatenate(lengths))))
+        offsets = batch.offsets(np.concatenate(spans)).reshape(2, -1)
         marks: dict[int, set[tuple[int, int]]] = {}
         for sentence, start, end in zip(within[marked].tolist(), *offsets.tolist(), strict=True):
             marks.setdefault(sentence, set()).add((start, end))

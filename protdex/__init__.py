@@ -23,6 +23,8 @@ _MODULES = {
     "indexer.pool": "Workers",
     "indexer.snapshot": "Info",
     "indexer.updates": "Added",
+    "indexer.uploads": "read_upload",
+    "lookup.annotations": "write_annotated write_brat",
     "lookup.dictionary": "Dictionary",
     "lookup.dictionary_files": "Gene read_names",
     "lookup.export": "write",
@@ -56,6 +58,7 @@ _MODULES = {
     "training.scoring": "Score only_classes score_spans",
     "training.study": "run_study",
     "training.validation": "CurvePoint cross_validate learning_curve",
+    "web.app": "web_app",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
@@ -78,10 +81,13 @@ if TYPE_CHECKING:
     from protdex.indexer.pool import Workers as Workers
     from protdex.indexer.snapshot import Info as Info
     from protdex.indexer.updates import Added as Added
+    from protdex.indexer.uploads import read_upload as read_upload
     from protdex.learning import explain as explain
     from protdex.learning import mine as mine
     from protdex.learning import train_contexts as train_contexts
     from protdex.learning import training_lists as training_lists
+    from protdex.lookup.annotations import write_annotated as write_annotated
+    from protdex.lookup.annotations import write_brat as write_brat
     from protdex.lookup.associations import Related as Related
     from protdex.lookup.associations import related as related
     from protdex.lookup.associations import suggestions as suggestions
@@ -146,6 +152,7 @@ if TYPE_CHECKING:
     from protdex.training.validation import CurvePoint as CurvePoint
     from protdex.training.validation import cross_validate as cross_validate
     from protdex.training.validation import learning_curve as learning_curve
+    from protdex.web.app import web_app as web_app
 else:
 
     def __getattr__(name: str) -> Any:

@@ -17,6 +17,7 @@ _COMMANDS = {
     **dict.fromkeys(("index", "remove", "merge", "info", "fetch"), "indexing"),
     "search": "searching",
     **dict.fromkeys(("lookup", "tag", "text"), "recognising"),
+    "serve": "serving",
     "mine": "mining",
     "train": "training",
     "evaluate": "evaluating",

@@ -10,7 +10,9 @@ import click
 import protdex
 from protdex.cli import options
 from protdex.cli.options import F
-from protdex.lookup.export import Format, one_line
+from protdex.lookup.export import FORMATS, one_line
+
+_ARTICLE_FORMATS = ("bioc-xml", "bioc-json", "pubtator", "brat", "iob2", "html")
 
 
 def _shared_options(command: F) -> F:
@@ -28,8 +30,17 @@ def _shared_options(command: F) -> F:
             options.dictionary_option,
             options.workers_options,
             options.encoding_option,
-            options.format_option,
-            options.output_option,
+            click.option(
+                "--format",
+                type=click.Choice([*FORMATS, *_ARTICLE_FORMATS]),
+                help="Rows, or from bioc-xml on whole articles.  [default: table on a terminal, else tsv]",
+            ),
+            click.option(
+                "-o",
+                "--output",
+                type=click.Path(path_type=Path),
+                help="Write results here, not to standard output. For brat, a new folder.",
+            ),
         ]
     ):
         command = option(command)
@@ -45,7 +56,7 @@ def _recognise(
     jobs: int | None,
     scheduler: str | None,
     encoding: str,
-    format: Format | None,
+    format: Any,
     output: Path | None,
     **settings: Any,
 ) -> None:
@@ -53,17 +64,29 @@ def _recognise(
         raise click.UsageError("Give paths or --index, not both.")
     if not paths and not folder and sys.stdin.isatty():
         raise click.UsageError("Give a PATH, pipe text in, or pass --index DIR.")
+    by_name = output.suffix.lower()[1:] if output else ""
+    format = format or (by_name if by_name in _ARTICLE_FORMATS else options.chosen_format(None, output))
+    if format == "brat" and (not output or str(output) == "-"):
+        raise click.UsageError("brat is a folder of files. Name a new one with -o DIR.")
+    if format != "brat" and output and output.is_dir():
+        raise click.UsageError(f"{output} is a folder, which only --format brat writes. Give -o a file's name.")
     inputs = protdex.Index(folder) if folder else list(paths or "-")
     if not isinstance(inputs, list):
         inputs.snapshot()  # a missing index fails before any output
     dictionary = protdex.Dictionary.load(*dictionaries, encoding=encoding) if dictionaries else None
     with (
         options.reading(encoding) as reading,
-        options.results_file(output, [*paths, *dictionaries]) as file,
         options.working("Finding names", jobs, scheduler, prints=not output) as workers,
     ):
         names = find(inputs, dictionary=dictionary, reading=reading, workers=workers, **settings)
-        protdex.write(names.mentions() if mentions else names, file, options.chosen_format(format, output))
+        if format == "brat" and output:
+            protdex.write_brat(names.articles(), output)
+            return
+        with options.results_file(output, [*paths, *dictionaries]) as file:
+            if format in _ARTICLE_FORMATS:
+                protdex.write_annotated(names.articles(), file, format)
+            else:
+                protdex.write(names.mentions() if mentions else names, file, format)
 
 
 @click.command()

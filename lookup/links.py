@@ -1,0 +1,39 @@
+"""Where an article or a gene is on the web. An identifier only ever fills a slot in a known address."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from protdex.indexer.article import Article
+
+_GENE_PAGES = {
+    "HGNC": "https://www.genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:{}",
+    "NCBIGene": "https://www.ncbi.nlm.nih.gov/gene/{}",
+    "UniProt": "https://www.uniprot.org/uniprotkb/{}",
+    "MGI": "https://www.informatics.jax.org/marker/MGI:{}",
+    "RGD": "https://rgd.mcw.edu/rgdweb/report/gene/main.html?id={}",
+    "FPLX": "https://identifiers.org/fplx:{}",
+}
+
+
+class Link(NamedTuple):
+    """The address is empty for an identifier of a database that is not known."""
+
+    label: str
+    url: str
+
+
+def gene_links(identifiers: Iterable[str]) -> list[Link]:
+    """A link for each identifier."""
+    parts = ((each, *each.partition(":")) for each in identifiers)
+    return [Link(each, _GENE_PAGES.get(prefix, "").format(quote(rest, safe=""))) for each, prefix, _, rest in parts]
+
+
+def article_links(article: Article) -> list[Link]:
+    """To PubMed, PubMed Central and the publisher, as far as the article has their identifiers."""
+    pages = (
+        ("PubMed {}", "https://pubmed.ncbi.nlm.nih.gov/{}/", article.pmid),
+        ("{}", "https://pmc.ncbi.nlm.nih.gov/articles/{}/", article.pmcid),
+        ("doi:{}", "https://doi.org/{}", article.doi),
+    )
+    return [Link(label.format(value), url.format(quote(value))) for label, url, value in pages if value]

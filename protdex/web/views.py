@@ -1,0 +1,157 @@
+"""Each view gathers its data once, and gives it as a page or, under /api/, as JSON."""
+
+import io
+from typing import Any
+
+from flask import Blueprint, Response, abort, current_app, jsonify, redirect, request, send_file, send_from_directory
+from flask.typing import ResponseReturnValue
+
+import protdex
+from protdex.indexer.uploads import MOST_TEXT_BYTES
+from protdex.lookup.marking import TEMPLATES
+from protdex.web.addresses import changed, number, search_options
+
+site = Blueprint("site", __name__)
+
+_HERE = protdex.Workers(jobs=1)  # a process with threads must not fork
+_PER_PAGE, _SENTENCES, _RELATED = 20, 3, 25
+_ARTICLE_FIELDS = "id", "title", "pmid", "pmcid", "doi", "year", "journal", "source", "text"
+
+
+def _plain(value: Any) -> Any:
+    """JSON would write a named tuple as a list."""
+    if isinstance(value, protdex.Article):
+        return {field: getattr(value, field) for field in _ARTICLE_FIELDS}
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def answer(template: str, data: dict[str, Any]) -> Response:
+    """As JSON or as a page, by the request's path."""
+    if request.path.startswith("/api/"):
+        return jsonify(_plain(data))
+    return Response(current_app.config["PAGES"].get_template(template).render(data))
+
+
+def _index() -> "protdex.Index":
+    index: protdex.Index = current_app.config["INDEX"]
+    return index
+
+
+def _query() -> str:
+    return request.args.get("q", "").strip()
+
+
+def _ask() -> "protdex.Search":
+    if not _query():
+        abort(400, "There is no name to search for. Give one, as in ?q=p53.")
+    options = search_options()
+    options["workers"] = _HERE
+    return _index().ask(_query(), **options)
+
+
+@site.get("/api/info", endpoint="home_json")
+@site.get("/")
+def home() -> Response:
+    common = _index().complete("", 18, workers=_HERE)
+    return answer("home.html", {"index": _index().snapshot().info(), "common": common})
+
+
+@site.get("/api/complete")
+def complete() -> Response:
+    return jsonify(names=_index().complete(_query(), number("most", 10, 100), workers=_HERE))
+
+
+@site.get("/api/search", endpoint="search_json")
+@site.get("/search")
+def search() -> ResponseReturnValue:
+    if request.endpoint == "site.search" and "" in request.args.values():
+        return redirect(changed("search" if _query() else "home"))  # an address to share, without the empty fields
+    found, page, size = _ask(), number("page", 1, 10**6), number("per_page", _PER_PAGE, 200)
+    excerpts = found.excerpts(slice((page - 1) * size, page * size), number("sentences", _SENTENCES, 1000))
+    years = found.snapshot.numbers("year")[found.ranking[0][(page - 1) * size : page * size]].tolist()
+    return answer(
+        "search.html",
+        {
+            "query": found.query,
+            "gene": found.gene,
+            "candidates": [each for each in found.candidates if each != found.gene],
+            "articles": len(found),
+            "mentions": len(found.occurrences.places),
+            "set_aside": found.set_aside,
+            "suggestions": [] if len(found) or found.set_aside else protdex.suggestions(found),
+            "forms": found.forms(),
+            "years": found.years(),
+            "page": page,
+            "pages": -(-len(found) // size),
+            "hits": [
+                hit._asdict() | {"year": year or None, "sentences": sentences}
+                for (hit, sentences), year in zip(excerpts, years, strict=True)
+            ],
+        },
+    )
+
+
+@site.get("/search.csv")
+def download() -> Response:
+    view, file = request.args.get("view", "articles"), io.BytesIO()
+    rows = protdex.tabulate([_ask()], view)
+    file.write("\ufeff".encode())  # without it, Excel reads NF-κB in a local code page
+    protdex.write(rows, file, "csv")
+    file.seek(0)
+    return send_file(file, "text/csv", as_attachment=True, download_name=f"protdex-{view}.csv")
+
+
+@site.get("/api/related", endpoint="related_json")
+@site.get("/related")
+def related() -> Response:
+    rows = protdex.related(_ask(), number("most", _RELATED, 200), number("sentences", _SENTENCES, 10, least=0))
+    return answer("related.html", {"query": _query(), "related": rows})
+
+
+@site.get("/api/article", endpoint="article_json")
+@site.get("/article")
+def article() -> Response:
+    name = request.args.get("id", "")
+    articles = _index().articles(name, request.args.get("source"))
+    if not articles:
+        abort(404, f"The index has no article {name!r}. Search for a protein to find its articles.")
+    found = _ask() if _query() else None
+    return answer(
+        "article.html",
+        {
+            "articles": list(protdex.tag(articles, workers=_HERE).articles()),
+            "sought": [found.spans(each) if found is not None else [] for each in articles],
+        },
+    )
+
+
+@site.get("/tag")
+def tag_form() -> Response:
+    return answer("tag.html", {})
+
+
+@site.post("/api/tag", endpoint="tag_json")
+@site.post("/tag")
+def tag() -> Response:
+    upload, text = request.files.get("file"), request.form.get("text", "")
+    if upload and upload.filename:
+        articles, problems = protdex.read_upload(upload.stream, upload.filename)
+    elif len(text.encode()) > MOST_TEXT_BYTES:
+        abort(413)
+    elif text.strip():
+        articles, problems = [protdex.Article(text.encode(), "", "Pasted text", given_id="text")], []
+    else:
+        abort(400, "There is nothing to mark. Paste some text or choose a file.")
+    if not articles:
+        abort(400, " ".join(map(str, problems)) or "That file holds no article. Choose another.")
+    marked = list(protdex.tag(articles, workers=_HERE).articles())
+    return answer("tag.html", {"articles": marked, "problems": problems})
+
+
+@site.get("/article.css")
+def article_style() -> Response:
+    return send_from_directory(TEMPLATES, "article.css")
