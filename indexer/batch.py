@@ -91,10 +91,13 @@ class Batch:
         first = positions - unit_of(self.sentence_positions, positions)
         return self.words.starts[first], self.words.ends[first + lengths - 1]
 
-    def positions(self, places: U32 | I64) -> I64:
-        """The position of the word that each byte is in, or else of the next word."""
-        words = np.searchsorted(self.words.ends, places.astype(np.uint32), side="right")
-        return words + unit_of(self.sentence_words, words)
+    def positions(self, places: U32 | I64, after: bool = False) -> I64:
+        """The position of the first word that ends beyond each byte; or, `after`, one past the last that starts before."""
+        if after:
+            words = np.maximum(np.searchsorted(self.words.starts, places.astype(np.uint32)) - 1, 0)
+        else:
+            words = np.searchsorted(self.words.ends, places.astype(np.uint32), side="right")
+        return words + unit_of(self.sentence_words, words) + after
 
     def offsets(self, places: U32) -> I64:
         """Bytes of the batch as code points into their articles."""

@@ -20,6 +20,15 @@ class File(NamedTuple):
     size: int  # 0 for a pipe
     mtime_ns: int
 
+    @property
+    def is_archive(self) -> bool:
+        return self.path.lower().endswith(ARCHIVE_SUFFIXES)
+
+    @property
+    def expected_size(self) -> int:
+        """About how many bytes it has when unpacked."""
+        return self.size * _USUAL_EXPANSION if self.is_archive else self.size
+
 
 class Listing(NamedTuple):
     files: list[File]
@@ -34,7 +43,7 @@ class Source(NamedTuple):
     name: str  # the `source` of its articles
     size: int  # about how many bytes it has, to size batches by
     data: bytes | None = None  # None for a whole file, which the worker reads itself
-    last: bool = True  # no more sources come from this file
+    last: bool = True  # no more sources come from this file, and none was left out
     first_line: int = 1  # where `data` starts in its file, for messages
 
 
@@ -109,9 +118,8 @@ def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Sour
     """Stream the sources in files, in order. A file that breaks off gives a problem and no `last` source."""
     for file in files:
         name = printable(file.path)
-        is_archive = name.lower().endswith(ARCHIVE_SUFFIXES)
-        if 0 < file.size < (_LARGE_ARCHIVE_BYTES if is_archive else LARGE_FILE_BYTES):
-            yield Source(file, name, file.size * _USUAL_EXPANSION if is_archive else file.size)
+        if 0 < file.size < (_LARGE_ARCHIVE_BYTES if file.is_archive else LARGE_FILE_BYTES):
+            yield Source(file, name, file.expected_size)
             continue
         try:
             with open(file.path, "rb") as stream:  # noqa: PTH123
@@ -128,10 +136,12 @@ def split_stream(
 
     held: list[Source] = []  # only the next source, or the end, tells whether this one is the last
     problems: list[Problem] = []
+    whole = True
     try:
         for part in unpack(stream, name, size, encoding):
             if isinstance(part, Problem):
                 problems.append(part)
+                whole = False
                 continue
             yield from held
             yield from problems
@@ -141,4 +151,4 @@ def split_stream(
         yield from (*problems, Problem(name, str(error)))
     else:
         yield from problems
-        yield from (source._replace(last=True) for source in held)
+        yield from (source._replace(last=whole) for source in held)

@@ -72,7 +72,7 @@ def add(folder: Path, paths: Iterable[str | os.PathLike[str]], encoding: str, wo
         if not files:
             return Added(0, 0, 0, len(listing.files), listing.other_files, problems)
         settled = {entry.name for entry in writer.snapshot.entries}
-        total = sum(file.size for file in files)
+        total = sum(file.expected_size for file in files)
         rounds = total // (workers.count * _MOST_TASK) + 1
         tasks = in_tasks(split_files(files, encoding), max(total // (workers.count * rounds) + 1, _LEAST_TASK))
         unfinished, faulty = {file.path for file in files}, set[str]()

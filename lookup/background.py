@@ -20,14 +20,14 @@ BACKGROUND_KIND = ("background", 1)
 FACTS = ("coarse", "medium", "fine", "articles", "likeness", "contexts", "english")
 
 # Bits of a name's kinds in the gazetteer.
-SYMBOL, ALIAS, LONG_NAME, FAMILY = 1, 2, 4, 8
+SYMBOL, ALIAS, LONG_NAME, FAMILY, BEGINNING = 1, 2, 4, 8, 16
 _LONGEST = 12  # tokens
 
 
 @inline
 def _cell(cells: I64, loose: int) -> int:
     cell = loose * 0x2545F4914F6CDD1D >> 32 & len(cells) - 1
-    while cells[cell] and cells[cell] >> 4 != loose & 0xFFFFFFFFFFF:
+    while cells[cell] and cells[cell] >> 5 != loose & 0xFFFFFFFFFFF:
         cell = cell + 1 & len(cells) - 1
     return cell
 
@@ -35,12 +35,14 @@ def _cell(cells: I64, loose: int) -> int:
 @kernel
 def _enter(cells: I64, hashes: I64, kinds: I64) -> int:
     for i in range(len(hashes)):
-        cells[_cell(cells, hashes[i])] |= (hashes[i] & 0xFFFFFFFFFFF) << 4 | kinds[i]
+        cells[_cell(cells, hashes[i])] |= (hashes[i] & 0xFFFFFFFFFFF) << 5 | kinds[i]
     return 0
 
 
 @kernel
-def _mark_names(cells: I64, loose: I64, powers: I64, roles: U8, of_token: U32, sentences: I64, marks: U8) -> int:
+def _mark_names(
+    cells: I64, loose: I64, powers: I64, roles: U8, of_token: U32, place: U32, sentences: I64, marks: U8
+) -> int:
     """A role is 2 for a piece, 1 for a mark that a name can have inside, and 0 for any other."""
     for sentence in range(len(sentences) - 1):
         start = sentences[sentence]
@@ -52,9 +54,11 @@ def _mark_names(cells: I64, loose: I64, powers: I64, roles: U8, of_token: U32, s
                     if roles[string] == 0:
                         break
                     so_far = joined(so_far, loose[string], powers[string])
-                    found = cells[_cell(cells, so_far)] & 15
-                    if found and roles[string] == 2:
-                        end, kinds = at + 1, found
+                    found = cells[_cell(cells, so_far)]
+                    if found & 15 and roles[string] == 2:
+                        end, kinds = at + 1, found & 15
+                    if place[at] & 1 and not found & BEGINNING:
+                        break
             for at in range(start, end):
                 marks[at] = kinds << 2 | (at == start) << 1 | (at == end - 1) if kinds else 0
             start = end
@@ -62,8 +66,8 @@ def _mark_names(cells: I64, loose: I64, powers: I64, roles: U8, of_token: U32, s
 
 
 def gazetteer(hashes: I64, kinds: I64) -> I64:
-    """A hash table of loose spellings, with 44 bits of the hash above 4 of kinds in each cell."""
-    cells = np.zeros(4 << len(hashes).bit_length(), np.int64)
+    """A hash table of loose spellings, with 44 bits of the hash above 5 of kinds in each cell."""
+    cells = np.zeros(2 << len(hashes).bit_length(), np.int64)
     _enter(cells, hashes, kinds)
     return cells
 
@@ -106,9 +110,9 @@ class Background:
         columns = dict(zip(FACTS, facts[:, exact], strict=True))
         return columns | {f"any_{name}": column for name, column in zip(FACTS, facts[:, near], strict=True)}
 
-    def name_marks(self, strings: Spellings, of_token: U32, sentences: I64) -> U8:
+    def name_marks(self, strings: Spellings, of_token: U32, place: U32, sentences: I64) -> U8:
         """For each token of a leftmost, longest name: its kinds, above a bit each for being its first and last."""
-        roles = np.where(strings.powers > 1, 2, np.isin(strings.first_bytes, list(b"-./"))).astype(np.uint8)
+        roles = np.where(strings.powers != 1, 2, np.isin(strings.first_bytes, list(b"-./"))).astype(np.uint8)
         marks = np.empty(len(of_token), np.uint8)
-        _mark_names(self.cells, strings.loose, strings.powers, roles, of_token, sentences, marks)
+        _mark_names(self.cells, strings.loose, strings.powers, roles, of_token, place, sentences, marks)
         return marks

@@ -54,6 +54,11 @@ class Candidates:
         self._cased = evidence.columns["cased"].take(evidence.strings.of_token)
         self._taken = np.zeros(len(tokens), np.uint8)
         starts, ends, _, chances = likely_spans(lattice, tokens.sentences, _LEAST)
+        # Marks alone are no name, whatever their place suggests.
+        worded = np.searchsorted(tokens.batch.words.starts, tokens.ends[ends - 1]) > np.searchsorted(
+            tokens.batch.words.ends, tokens.starts[starts], side="right"
+        )
+        starts, ends, chances = starts[worded], ends[worded], chances[worded]
         _, spellings = np.unique(self._hashes(self._cased, starts, ends), return_inverse=True)
         # Where boundaries are in doubt, those that the rest of the article uses win.
         elsewhere = np.bincount(spellings, chances)[spellings] - chances
@@ -128,7 +133,7 @@ class Candidates:
 
     def _partners(self, inside: F64, strength: F64) -> list[F64]:
         """What its long form says of an abbreviation, and its abbreviation of a long form."""
-        long_starts, long_ends, short_starts, short_ends = self._evidence.definitions
+        long_starts, long_ends, short_starts, _ = self._evidence.definitions
         lines, sums = np.zeros((5, len(self.counts))), np.append(0, np.cumsum(inside))
         if not len(self.starts):
             return list(lines)
@@ -192,6 +197,7 @@ class Candidates:
             *self._partners(inside, strength),
             np.log(np.bincount(articles, best > 0.5) + 1)[articles] - np.log(np.bincount(articles) + 3)[articles],
         ]
+        lines.append(np.log(np.clip(np.diff(tokens.articles), 200, 5000))[articles])
         for token in (starts, ends - 1):
             word = strings.of_unit[evidence.unit_of_token[token]]
             lines += [

@@ -1,21 +1,15 @@
 """Dictionaries as users have them: a list, a table from a spreadsheet, or the download of a gene database."""
 
-import csv
-import gzip
-import io
 import os
 import re
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from protdex.indexer.errors import ProtdexError
+from protdex.lookup.sheets import HEADER_WITHIN, SEPARATORS, contents, delimited, find_separator, reading
 
-_SEPARATORS = "\t,;|"
-_HEADER_WITHIN = 30  # lines from the top
 _TITLE_LINES = 3  # above the header of a single column
 
 # Columns by their headers, in lower case and with spaces for underscores.
@@ -63,26 +57,11 @@ class Entries(NamedTuple):
 
 def read_dictionary(path: Path, encoding: str = "utf-8") -> Entries:
     """The names in a file, in order."""
-    try:
-        content = path.read_bytes()
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.decompress(content)
-        if content.startswith(b"PK\x03\x04"):
-            entries = _read_table(_worksheet(content))
-        elif content.startswith(b"\xd0\xcf\x11\xe0"):
-            raise ValueError("it is an old Excel file; save it as .xlsx or CSV")
-        else:
-            entries = _read_text(content.decode(encoding).removeprefix("\ufeff"), path)
+    with reading(path, encoding):
+        content = contents(path, encoding, _header_row)
+        entries = _read_text(content, path) if isinstance(content, str) else _read_table(content)
         if not any(character.isalnum() for name in entries.names for character in name):
             raise ValueError("it has no names; put one on each line, or under a `name` header")
-    except UnicodeError as error:
-        raise ProtdexError(f"{path}: it is not {encoding} text; save it as UTF-8, or pass --encoding") from error
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ProtdexError(f"{path}: the compressed file is cut short or damaged; download it again") from error
-    except OSError as error:
-        raise ProtdexError(f"{path}: {str(error.strerror).lower()}; check the path") from error
-    except (ValueError, csv.Error) as error:
-        raise ProtdexError(f"{path}: {error}") from error
     return entries
 
 
@@ -92,32 +71,13 @@ def read_names(path: str | os.PathLike[str], encoding: str = "utf-8") -> list[st
     return [name for name in [gene.symbol for gene in genes] or names if any(map(str.isalnum, name))]
 
 
-def _worksheet(content: bytes) -> list[list[str]]:
-    import openpyxl
-
-    try:
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()
-        sheets = [[["" if cell is None else str(cell) for cell in row] for row in sheet.values] for sheet in book]
-    except Exception as error:  # openpyxl passes on whatever its zip and XML libraries raise
-        raise ValueError("it is not a readable .xlsx workbook; save it again, or as CSV") from error
-    sheets = [rows for rows in sheets if any(map(any, rows))]
-    tables = [rows for rows in sheets if _header_row(rows) is not None] or sheets
-    if len(tables) > 1:
-        raise ValueError(
-            f"{len(tables)} of its sheets could be the dictionary; save the right one as a file of its own"
-        )
-    return tables[0] if tables else []
-
-
 def _header(cell: str) -> str:
     return " ".join(cell.lstrip("# ").replace("_", " ").lower().split())
 
 
 def _header_row(rows: Iterable[list[str]]) -> int | None:
     """A row of several headers comes before a lone one, which could be a title."""
-    filled = [(number, row) for number, row in enumerate(islice(rows, _HEADER_WITHIN)) if "".join(row).strip()]
+    filled = [(number, row) for number, row in enumerate(islice(rows, HEADER_WITHIN)) if "".join(row).strip()]
     headers = [(number, row) for number, row in filled if _HEADERS.intersection(map(_header, row))]
     for number, row in headers:
         if sum(map(bool, row)) > 1:
@@ -126,37 +86,16 @@ def _header_row(rows: Iterable[list[str]]) -> int | None:
 
 
 def _read_text(text: str, path: Path) -> Entries:
-    if "\0" in text:
-        raise UnicodeError
-    lines = text.splitlines()
-    top, width, chosen = lines[:_HEADER_WITHIN], 0, None
-    for separator in _SEPARATORS:
-        rows = [next(csv.reader([line[:10_000]], delimiter=separator), []) for line in top]
-        if (number := _header_row(rows)) is not None and len(rows[number]) > width:
-            width, chosen = len(rows[number]), separator
-    if width <= 1:  # a list, with or without a header, whose names may have commas
-        is_csv = ".csv" in path.name.lower()
-        chosen = "\t" if width or is_csv or "\t" in text else None
-        if is_csv and not width:
-            chosen = next((each for each in _SEPARATORS if all(each in line for line in top if line)), chosen)
-    if chosen:
-        return _read_table(_rows(text, chosen))
+    separator, width = find_separator(text, _header_row)
+    lines, is_csv = text.splitlines(), ".csv" in path.name.lower()
+    if is_csv and not width:  # without a header, a separator is on every line or it is part of a name
+        separator = next((each for each in SEPARATORS if all(each in line for line in lines if line)), separator)
+    if width or is_csv or "\t" in text:
+        return _read_table(delimited(text, separator))
     for date in _dates(lines, 1):  # not an error here: databases list such dates as synonyms, and lists copy them
         warnings.warn(f"{path}: {date}", stacklevel=1)
     names = list(filter(None, map(str.strip, lines)))
     return Entries([name for name in names if name[0] != "#"] if "#" in text else names, [])
-
-
-def _rows(text: str, separator: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return list(reader)
-    except csv.Error as error:
-        if separator == "\t":  # in the TSV of databases a quote is just a character
-            return [line.split("\t") for line in text.splitlines()]
-        raise ValueError(
-            f"a quote is left open or out of place, at or before line {reader.line_num}; mend it"
-        ) from error
 
 
 def _dates(cells: list[str], first_row: int) -> Iterator[str]:

@@ -22,7 +22,7 @@ from protdex.lookup.readings import readings
 from protdex.lookup.species import species_of, species_words
 from protdex.lookup.thesaurus import Thesaurus, checksum, listed_under, name_key
 
-_NAME = "digest1"  # the number changes with anything that the arrays depend on
+_NAME = "digest2"  # the number changes with anything that the arrays depend on
 _AT_START, _AT_END = 1, 2
 
 

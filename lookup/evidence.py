@@ -48,12 +48,12 @@ class Evidence:
         self.tokens = tokens = Tokens(batch)
         self.strings = strings = Strings(tokens)
         self.columns: dict[str, NDArray[Any]] = strings.columns | background.columns(strings)
-        self.name_marks = background.name_marks(strings, strings.of_token, tokens.sentences)
         self.unit_of_token = owners(tokens.units)
         # 2 for the first token of a word, plus 1 for the last.
         self.place = np.zeros(len(tokens), np.uint32)
         self.place[tokens.units[:-1]] = 2
         self.place[tokens.units[1:] - 1] += 1
+        self.name_marks = background.name_marks(strings, strings.of_token, self.place, tokens.sentences)
         self._slots: dict[str, U32] = {}
 
     @cached_property

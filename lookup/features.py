@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.bits import add8, wide
-from protdex.indexer.native import F32, I64, U32, kernel
+from protdex.indexer.bits import wide
+from protdex.indexer.native import I64, U32, kernel
 
 _MIXER = np.uint32(0x9E3779B1)
-LANES = 8  # rows of weights and scores are padded to a multiple of this
+_SIGNS = 0x0000800080008000  # of the lanes that borrow from the next when they are negative
 
 
 @cache
@@ -70,23 +70,33 @@ def by_token(groups: Sequence[Group], bits: int) -> U32:
     return np.ascontiguousarray(np.concatenate(parts).T >> np.uint32(32 - bits))
 
 
+def pack(steps: NDArray[np.int8]) -> I64:
+    """Weights in 16-bit lanes, four to a number, so that one addition serves four labels."""
+    lanes = steps.astype("<i2").view("<i8")
+    return np.asarray(lanes - ((lanes & _SIGNS) << 1)).reshape(len(steps), -1)
+
+
 @kernel
-def _add_rows(totals: F32, table: F32, width: int, picks: U32, shift: int) -> int:
-    for item in range(len(picks)):
-        row = (wide(picks[item]) >> shift) * width
-        for lane in range(0, width, LANES):
-            add8(totals, item * width + lane, table, row + lane)
+def _add_rows(totals: I64, table: I64, width: int, picks: U32, shift: int) -> int:
+    if width == 1:
+        for item in range(len(picks)):
+            totals[item] += table[wide(picks[item]) >> shift]
+    else:
+        for item in range(len(picks)):
+            row = (wide(picks[item]) >> shift) * width
+            for lane in range(width):
+                totals[item * width + lane] += table[row + lane]
     return 0
 
 
-def scores(groups: Sequence[Group], weights: F32, tokens: int) -> F32:
-    """The sum of each token's rows of weights, of which there are a power of two."""
-    width, shift = weights.shape[1], 33 - len(weights).bit_length()
-    totals = np.zeros(tokens * width, np.float32)
+def scores(groups: Sequence[Group], packed: I64, tokens: int) -> NDArray[np.int16]:
+    """The sum of each token's rows of weights, of which there are a power of two. A lane holds 258 features."""
+    width, shift = packed.shape[1], 33 - len(packed).bit_length()
+    totals = np.zeros(tokens * width, np.int64)
     for features, rows in groups:
-        sums = totals if rows is None else np.zeros(features.shape[1] * width, np.float32)
+        sums = totals if rows is None else np.zeros(features.shape[1] * width, np.int64)
         for picks in features:
-            _add_rows(sums, weights.reshape(-1), width, picks, shift)
+            _add_rows(sums, packed.reshape(-1), width, picks, shift)
         if rows is not None:
             _add_rows(totals, sums, width, rows, 0)
-    return totals.reshape(tokens, width)
+    return np.asarray((totals + _SIGNS) ^ _SIGNS).view("<i2").reshape(tokens, 4 * width)

@@ -80,6 +80,8 @@ class Name:
                 offset and not self._may_part(offset, so_far, reading.bones, thesaurus)
             ):
                 continue
+            if self._listed and any(offset < cut < end for cut in self.cuts if self.bones[cut - 1].isdigit()):
+                continue  # CD24 is not CD2/4
             if reading.uncut and _is_a_word_itself(reading, caseless, thesaurus):
                 continue
             bones = so_far + reading.bones

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from protdex.indexer.native import F32, F64, I32, I64, Bundle, inline, kernel
 
@@ -44,23 +45,23 @@ def best_labels(scores: F32, width: int, classes: int, length: int, states: F32,
 class Lattice(Bundle):
     """Forward and backward sums. Each token's are scaled so that a path's probability is a plain product."""
 
-    odds: F32  # of each label of each token, `width` to a token
+    odds: F32  # of each label of each token, but for label 0
+    outside: F64  # of label 0
     forward: F64  # of being between names before each token
     backward: F64  # of being between names after each token
-    width: int
     classes: int
 
 
 @kernel
 def _sweep(lattice: Lattice, sentences: I64, within: F64) -> int:
-    odds, width, classes = lattice.odds, lattice.width, lattice.classes
+    odds, width, classes = lattice.odds, 4 * lattice.classes, lattice.classes
     for sentence in range(len(sentences) - 1):
         between = 1.0
         for kind in range(classes):
             within[kind] = 0
         for token in range(sentences[sentence], sentences[sentence + 1]):
-            row, lattice.forward[token] = token * width, between
-            after, open_ = between * odds[row], 0.0
+            row, lattice.forward[token] = token * width - 1, between
+            after, open_ = between, 0.0
             for kind in range(classes):
                 at = row + 4 * kind
                 after += between * odds[at + ONLY] + within[kind] * odds[at + LAST]
@@ -70,14 +71,15 @@ def _sweep(lattice: Lattice, sentences: I64, within: F64) -> int:
             between = after * scale
             for kind in range(classes):
                 within[kind] *= scale
-            for label in range(4 * classes + 1):
+            lattice.outside[token] = scale
+            for label in range(1, width + 1):
                 odds[row + label] *= scale
         between = 1 / between
         for kind in range(classes):
             within[kind] = 0
         for token in range(sentences[sentence + 1] - 1, sentences[sentence] - 1, -1):
-            row, lattice.backward[token] = token * width, between
-            before = between * odds[row]
+            row, lattice.backward[token] = token * width - 1, between
+            before = between * lattice.outside[token]
             for kind in range(classes):
                 at = row + 4 * kind
                 before += between * odds[at + ONLY] + within[kind] * odds[at + FIRST]
@@ -86,11 +88,12 @@ def _sweep(lattice: Lattice, sentences: I64, within: F64) -> int:
     return 0
 
 
-def build_lattice(scores: F32, classes: int, sentences: I64) -> Lattice:
-    """Takes over the scores, which are log odds."""
-    np.exp(np.clip(scores - scores[:, :1], -30, 30, out=scores), out=scores)
-    lattice = Lattice(scores.reshape(-1), np.empty(len(scores)), np.empty(len(scores)), scores.shape[1], classes)
-    _sweep(lattice, sentences, np.empty(classes))
+def build_lattice(scores: NDArray[np.int16], scale: float, sentences: I64) -> Lattice:
+    """From each token's log odds of every label but 0, in steps of `scale`."""
+    odds = scores * np.float32(scale)
+    np.exp(np.clip(odds, -30, 30, out=odds), out=odds)
+    lattice = Lattice(odds.reshape(-1), *np.empty((3, len(odds))), odds.shape[1] // 4)
+    _sweep(lattice, sentences, np.empty(lattice.classes))
     return lattice
 
 
@@ -98,15 +101,15 @@ def build_lattice(scores: F32, classes: int, sentences: I64) -> Lattice:
 def _likely_spans(
     lattice: Lattice, sentences: I64, least: float, starts: I64, ends: I64, kinds: I64, chances: F64
 ) -> int:
-    count, odds, width = 0, lattice.odds, lattice.width
+    count, odds, width = 0, lattice.odds, 4 * lattice.classes
     for sentence in range(len(sentences) - 1):
         for start in range(sentences[sentence], sentences[sentence + 1]):
-            if lattice.forward[start] * odds[start * width] * lattice.backward[start] > 1 - least:
+            if lattice.forward[start] * lattice.outside[start] * lattice.backward[start] > 1 - least:
                 continue
             for kind in range(lattice.classes):
                 so_far = lattice.forward[start]
                 for last in range(start, min(start + LONGEST, sentences[sentence + 1])):
-                    at = last * width + 4 * kind
+                    at = last * width + 4 * kind - 1
                     chance = so_far * odds[at + (ONLY if last == start else LAST)] * lattice.backward[last]
                     if chance >= least and count < len(starts):
                         starts[count], ends[count], kinds[count], chances[count] = start, last + 1, kind, chance
@@ -130,7 +133,9 @@ def _span_chances(lattice: Lattice, starts: I64, ends: I64, kinds: I64, chances:
     for span in range(len(starts)):
         chance = lattice.forward[starts[span]] * lattice.backward[ends[span] - 1]
         for token in range(starts[span], ends[span]):
-            chance *= lattice.odds[token * lattice.width + label_of(token, starts[span], ends[span], kinds[span])]
+            chance *= lattice.odds[
+                token * 4 * lattice.classes - 1 + label_of(token, starts[span], ends[span], kinds[span])
+            ]
         chances[span] = chance
     return 0
 
@@ -150,4 +155,4 @@ def span_chances(lattice: Lattice, starts: I64, ends: I64, kinds: I64) -> F64:
 
 def name_chances(lattice: Lattice) -> F64:
     """The probability that each token is in some name."""
-    return np.clip(1 - lattice.forward * lattice.odds[:: lattice.width] * lattice.backward, 0, 1)
+    return np.clip(1 - lattice.forward * lattice.outside * lattice.backward, 0, 1)

@@ -2,28 +2,33 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from protdex.indexer.native import I64
 from protdex.indexer.pieces import owners
+from protdex.indexer.words import CASELESS_FROM
 from protdex.lookup.readings import readings
 from protdex.lookup.rows import Coded
-from protdex.lookup.species import species_bits, taxon_bits
+from protdex.lookup.species import VERTEBRATES, species_bits, taxon_bits
 from protdex.lookup.spelling import lettered, skeleton
-from protdex.lookup.thesaurus import MAMMALS, Thesaurus, name_key
+from protdex.lookup.thesaurus import MAMMALS, Thesaurus, checksum, name_key
 
+Definitions = Mapping[tuple[int, str], str]  # the long form of a short form in an article
 UNKNOWN, UNSURE = -1, -2  # no gene has the name; or some do, and the article does not settle on one
 
 # Evidence for a gene, as log odds.
-_SYMBOL, _SAME_CASE, _POPULARITY, _FAMILY = 1.5, 0.5, 0.8, 1.0
+_SYMBOL, _SAME_CASE, _POPULARITY, _USES, _FAMILY = 2.5, 0.5, 0.5, 1.5, 2.0
 _SUPPORT, _SPECIES, _DEFINED = 4.0, 3.0, 6.0
 _MARGIN = 0.5
+_ABSTRACT_NAMES = 25  # at most; an abstract defines whatever is not a gene symbol, so there a contested name is one
+_REMEMBERED = 300_000  # names
 _GENERIC = re.compile(
     r"^(?:(?i:human|mouse|murine|rat|anti|phospho|p|pro|recombinant)[ -])+|(?: (?:genes?|proteins?|mRNA|kinase|family|complex))+$"
 )
+_ISOFORM = re.compile(r"(\w{2,}-?\d+)(?:[A-Za-z]|[- ]?(?:alpha|beta|[αβ])|v\d+)|[a-z]{1,2}-?([A-Z][\w-]{2,})")
 _EMPTY_WORDS = frozenset(
     [
         "protein",
@@ -41,17 +46,51 @@ _EMPTY_WORDS = frozenset(
     ]
 )
 _PREFIX_SPECIES = {"HGNC": "human", "NCBIGene": "human", "UniProt": "human", "MGI": "mouse", "RGD": "rat"}
-_VERTEBRATES = species_bits("human", "mouse", "rat", "zebrafish", "frog", "chicken")
 
 
 class _Candidate(NamedTuple):
     gene: int
     prior: float
     species: int
+    contested: bool  # the name usually means something else, so the article must speak for this gene
 
 
 def _stems(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"[^\W\d_]{3,}", lettered(text).lower()) if word not in _EMPTY_WORDS}
+
+
+def _same_case(a: str, b: str) -> bool:
+    """For short names of letters alone: cAMP is not CAMP, nor Cat CAT; but Pten, pten and PTEN are one."""
+    return (
+        (a[1:] == b[1:] and (a == b or a[1:].islower()))
+        or not b.isascii()
+        or (len(a) > 3 and a in (a.upper(), a.lower(), a.title()))
+    )
+
+
+def _cores(name: str) -> Iterator[str]:
+    """A name, and then what is left of it without words and affixes that do not change the gene."""
+    yield name
+    core = _GENERIC.sub("", name)
+    if core != name:
+        yield core
+    if " " in core:
+        yield from [core[:-1]] * core.endswith("s")
+    else:
+        parts = {each.bones: each.uncut for each in readings(core) if each.uncut or each.at_end != each.at_start}
+        # Without an affix to show for it, a part has to be most of the word: Star-PAP is not Star.
+        likely = (bones for bones, uncut in parts.items() if uncut or any(map(str.isdigit, bones)))
+        yield from sorted((bones for bones in likely if len(bones) > 2), key=len, reverse=True)
+    if isoform := _ISOFORM.fullmatch(core):
+        yield isoform[1] or isoform[2]
+
+
+def _defined_rows(articles: I64, names: Coded, definitions: Definitions) -> list[tuple[int, str, str, int | None]]:
+    """The row of each name that its article defines, with the name, its long form and the row of that."""
+    spelled = {text for (_, short), long_form in definitions.items() for text in (short, long_form)}
+    wanted = np.flatnonzero(np.array([name in spelled for name in names.values], bool)[names.codes])
+    rows = {(int(articles[row]), names.values[names.codes[row]]): row for row in wanted.tolist()}
+    return [(rows[key], key[1], long, rows.get((key[0], long))) for key, long in definitions.items() if key in rows]
 
 
 class Linker:
@@ -60,86 +99,97 @@ class Linker:
     def __init__(self, thesaurus: Thesaurus) -> None:
         self.thesaurus = thesaurus
         self._known: dict[str, tuple[int, list[_Candidate]]] = {}
-        self._keys: dict[str, int] = {}
 
     def _named(self, name: str) -> tuple[str, dict[int, list[str]]]:
         """The longest part of a name that the thesaurus has."""
-        core = _GENERIC.sub("", name)
-        parts = sorted(
-            (each.bones for each in readings(core.replace(" ", "-")) if len(each.bones) * 2 > len(core) - 2),
-            key=len,
-            reverse=True,
-        )
-        for text in dict.fromkeys([name, core, *(parts if " " not in core else [core.removesuffix("s")])]):
-            if named := self.thesaurus.named(name_key(text)):
+        for text in _cores(name):
+            named, bones = self.thesaurus.named(name_key(text)), skeleton(text)
+            if len(bones) < CASELESS_FROM and bones.isalpha() and bones.isascii():
+                named = {
+                    gene: names
+                    for gene, names in named.items()
+                    if any(_same_case(bones, skeleton(each)) for each in names)
+                }
+            if named:
                 return text, named
         return name, {}
+
+    def _prior(self, gene: int, names: list[str], text: str, uses: Mapping[int, int]) -> float:
+        thesaurus = self.thesaurus
+        prior = _FAMILY if thesaurus.is_family(gene) else _SYMBOL * (thesaurus.gene(gene).symbol in names)
+        prior += _SAME_CASE * (skeleton(text) in map(skeleton, names))
+        prior += _POPULARITY * math.log1p(thesaurus.popularity[gene])
+        return prior + _USES * math.log1p(sum(uses.get(each, 0) for each in (gene, *thesaurus.members(gene))))
 
     def candidates(self, name: str) -> tuple[int, list[_Candidate]]:
         """A number that a name shares with its other forms, and the genes that it can mean, likeliest first."""
         if name not in self._known:
-            (text, named), found, thesaurus = self._named(name), [], self.thesaurus
-            members = {
-                member for number in named if thesaurus.is_family(number) for member in thesaurus.members(number)
-            }
-            for number, names in named.items():
-                gene = thesaurus.gene(number)
-                is_symbol = gene.symbol in names and not thesaurus.is_family(number)
-                if number in members and not is_symbol:  # as AKT is listed for AKT1; `describe` still gives that member
-                    continue
-                prior = _SYMBOL * is_symbol + _SAME_CASE * (skeleton(text) in map(skeleton, names))
-                prior += _FAMILY * thesaurus.is_family(number) + _POPULARITY * math.log1p(thesaurus.popularity[number])
-                prior += _SUPPORT * (is_symbol and number in members)
-                found.append(_Candidate(number, prior, taxon_bits(gene.taxon)))
-            found.sort(key=lambda each: -each.prior)
-            self._known[name] = self._keys.setdefault(name_key(text), len(self._keys)), found
+            (text, named), thesaurus = self._named(name), self.thesaurus
+            key, priors = name_key(text), dict.fromkeys(named, 0.0)
+            if len(named) > 1:
+                # AKT is listed for the family and for AKT1. The family wins, unless the name is the member's symbol.
+                for family in filter(thesaurus.is_family, named):
+                    members = named.keys() & thesaurus.members(family)
+                    approved = any(thesaurus.gene(each).symbol in named[each] for each in members)
+                    priors = {gene: 0.0 for gene in priors if gene not in ({family} if approved else members)}
+                priors = {gene: self._prior(gene, named[gene], text, thesaurus.uses(key)) for gene in priors}
+            contested = bool(named) and thesaurus.lists("contested", text)
+            found = [
+                _Candidate(gene, prior, taxon_bits(thesaurus.gene(gene).taxon), contested)
+                for gene, prior in priors.items()
+            ]
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            self._known[name] = checksum(key), sorted(found, key=lambda each: -each.prior)
         return self._known[name]
 
-    def _fit(self, gene: int, long_form: str) -> float:
+    def usual_member(self, family: int, name: str) -> int | None:
+        """The member that a family's name most often stands for, of those that the nomenclature lists it for."""
+        text, named = self._named(name)
+        listed, uses = sorted(named.keys() & self.thesaurus.members(family)), self.thesaurus.uses(name_key(text))
+        return max(listed, key=lambda gene: (uses[gene], self.thesaurus.popularity[gene]), default=None)
+
+    def fit(self, gene: int, long_form: str) -> float:
         """How well a definition fits a gene's names, from -1 to 1."""
         if any(each.gene == gene for each in self.candidates(long_form)[1]):
             return 1
-        stems, theirs = (
-            _stems(long_form),
-            _stems(" ".join(name for name in self.thesaurus.gene(gene).names if not name.isupper())),
-        )
+        described = " ".join(name for name in self.thesaurus.gene(gene).names if not name.isupper())
+        stems, theirs = _stems(long_form), _stems(described)
         return len(stems & theirs) / len(stems) if stems & theirs else -1 if stems else 0
 
-    def link(
-        self, articles: I64, names: Coded, species: I64, definitions: Mapping[tuple[int, str], str] | None = None
-    ) -> I64:
-        """The gene of each name in its article. `definitions` has the long form for some (article, name)."""
+    def link(self, articles: I64, names: Coded, species: I64, definitions: Definitions | None = None) -> I64:
+        """The gene of each name in its article."""
         known = [self.candidates(name) for name in names.values]
-        table = np.array([each for _, its in known for each in its], float).reshape(-1, 3)
+        table = np.array([each for _, its in known for each in its], float).reshape(-1, 4)
         starts = np.cumsum([0, *(len(its) for _, its in known)])
         counts = np.diff(starts)[names.codes]
         bounds = np.append(0, np.cumsum(counts))
         rows = owners(bounds)  # a line for each row and candidate
         lines = table[starts[names.codes][rows] + np.arange(len(rows)) - bounds[rows]]
-        genes, scores, within = lines[:, 0].astype(np.int64), lines[:, 1], articles[rows].astype(np.int64)
+        genes, scores, within = lines[:, 0].astype(np.int64), lines[:, 1].copy(), articles[rows].astype(np.int64)
         scores += _SPECIES * (lines[:, 2].astype(np.int64) & species[within] > 0)
         # Each of a gene's other names in the article speaks for it, the less the more genes share that name.
         keys = np.array([key for key, _ in known], np.int64)[names.codes][rows]
         _, groups = np.unique(within << 32 | genes, return_inverse=True)
         _, distinct = np.unique(groups << 32 | keys, return_index=True)
         weights = 1 / counts[rows] ** 2
-        scores += _SUPPORT * np.minimum(np.bincount(groups[distinct], weights[distinct])[groups] - weights, 1)
-        refuted = np.zeros(len(rows), bool)
-        defined = {name for _, name in definitions or ()}
-        for line in np.flatnonzero(
-            np.array([name in defined for name in names.values], bool)[names.codes][rows]
-        ).tolist():
-            name = names.values[names.codes[rows[line]]]
-            if definitions and (long_form := definitions.get((within[line], name))):
-                fit = self._fit(int(genes[line]), long_form)
+        support = np.minimum(np.bincount(groups[distinct], weights[distinct])[groups] - weights, 1)
+        scores += _SUPPORT * support
+        refuted = (lines[:, 3] > 0) & (support < 0.5) & (np.bincount(articles)[within] > _ABSTRACT_NAMES)
+        pairs = _defined_rows(articles, names, definitions or {})
+        for row, short, long_form, _ in pairs:
+            for line in range(bounds[row], bounds[row + 1]):
+                fit = self.fit(int(genes[line]), long_form)
                 scores[line] += _DEFINED * max(fit, 0)
-                refuted[line] = fit < 0 and len(name) <= 4 and name.isalpha()
-        order = np.lexsort((-scores, rows))
-        linked, best = np.full(len(counts), UNKNOWN), order[bounds[:-1][counts > 0]]
-        second = np.where(
-            counts[counts > 0] > 1, scores[order[(bounds[:-1][counts > 0] + 1) % max(len(order), 1)]], -np.inf
-        )
+                elsewhere = self.candidates(long_form)[1] or not self.thesaurus.lists("trusted", short)
+                refuted[line] = fit < 0 and len(short) <= 4 and short.isalpha() and bool(elsewhere)
+        order, firsts = np.lexsort((-scores, rows)), bounds[:-1][counts > 0]
+        linked, best = np.full(len(counts), UNKNOWN), order[firsts]
+        second = np.where(counts[counts > 0] > 1, scores[np.roll(order, -1)[firsts]], -np.inf)
         linked[counts > 0] = np.where((scores[best] - second >= _MARGIN) & ~refuted[best], genes[best], UNSURE)
+        for row, _, _, long_row in pairs:  # a short form and its long form are one gene, whichever of them is known
+            if long_row is not None and min(linked[row], linked[long_row]) < 0 <= max(linked[row], linked[long_row]):
+                linked[row] = linked[long_row] = max(linked[row], linked[long_row])
         return linked
 
     def describe(self, gene: int, name: str, species: int) -> tuple[str, tuple[str, ...]]:
@@ -148,11 +198,11 @@ class Linker:
             return "", ()
         symbol, _, identifiers, taxon = self.thesaurus.gene(gene)
         if self.thesaurus.is_family(gene):
-            listed = self._named(name)[1].keys() & set(self.thesaurus.members(gene))
-            return symbol, (*identifiers, *(self.describe(*listed, name, species)[1] if len(listed) == 1 else ()))
+            member = self.usual_member(gene, name)
+            return symbol, (*identifiers, *(() if member is None else self.describe(member, name, species)[1]))
         if taxon != MAMMALS:
             return symbol, tuple(identifiers)
-        if species and not species & _VERTEBRATES:
+        if species and not species & VERTEBRATES:
             return "", ()
         wanted = species or species_bits("human")
         return symbol, tuple(
@@ -161,7 +211,7 @@ class Linker:
 
     def columns(self, genes: I64, names: Coded, species: I64) -> tuple[Coded, Coded]:
         """The `symbol` and `identifiers` of rows, given each row's gene and species."""
-        kind = np.where(species & _VERTEBRATES, species & _VERTEBRATES, species > 0) * 2 + (species & _VERTEBRATES == 0)
+        kind = np.where(species & VERTEBRATES, species & VERTEBRATES, species > 0) * 2 + (species & VERTEBRATES == 0)
         _, firsts, codes = np.unique(
             (genes + 2) << 40 | names.codes.astype(np.int64) << 8 | kind, return_index=True, return_inverse=True
         )

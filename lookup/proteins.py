@@ -1,7 +1,6 @@
 """From a query to the names to look for, and which of their forms need an article's support."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -46,6 +45,15 @@ class Meaning(NamedTuple):
     sought: list[Sought]
 
 
+def _partners(key: str, digests: Sequence[Digest]) -> dict[str, list[tuple[int, int]]]:
+    """What articles define a name as, or define as the name, each with the segment and row of those articles."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    for place, digest in enumerate(digests):
+        for row, short, long in digest.definitions(key):
+            places.setdefault(short if name_key(long) == key else long, []).append((place, row))
+    return places
+
+
 class Resolver:
     """Knows a thesaurus, and how far the shipped corpus trusts each spelling."""
 
@@ -71,52 +79,43 @@ class Resolver:
             for gene, names in named.items()
             if free or spelled.lower() in map(skeleton, names) or spelled in map(skeleton, names)
         }
-        ranked = [each for each in self._linker.candidates(query)[1] if each.gene in named] if named else []
+        known = next((names[0] for names in named.values() if query not in names and spelled.islower()), query)
+        ranked = [each for each in self._linker.candidates(known)[1] if each.gene in named] if named else []
         genes = [each.gene for each in ranked]
         approved = [gene for gene in genes if self.thesaurus.gene(gene).symbol == query]
         if approved:
             return approved[0], list(dict.fromkeys(approved + genes))
         return genes[0] if len(genes) == 1 or (genes and ranked[0].prior - ranked[1].prior >= _LEAD) else None, genes
 
+    def _is_ordinary(self, name: str) -> bool:
+        """An alias such as `an` or `patched` is in most articles, and is next to never the gene."""
+        bones = skeleton(name)
+        is_word = (bones.islower() or len(bones) >= CASELESS_FROM) and self.shipped.lists("english", name.lower())
+        return (len(bones) < 3 or is_word) and not self.shipped.lists("trusted", bones)
+
     def _names(self, gene: int) -> Iterator[Sought]:
-        thesaurus, record = self.thesaurus, self.thesaurus.gene(gene)
-        for name in record.names:
-            own, others = name_key(name) == name_key(record.symbol), thesaurus.named(name_key(name)).keys() - {gene}
-            families = {other for other in others if thesaurus.is_family(other) and gene in thesaurus.members(other)}
-            if thesaurus.is_family(gene):
-                others -= set(thesaurus.members(gene))
-            bones = skeleton(name)
-            ordinary = len(bones) < 3 or (
-                (bones.islower() or len(bones) >= CASELESS_FROM) and self.shipped.lists("english", name.lower())
-            )
-            if bones and (name == record.symbol or not ordinary or self.shipped.lists("trusted", bones)):
-                yield Sought(Name(name), frozenset({gene, *families, *[UNKNOWN] * own}), own, bool(others) and not own)
+        thesaurus, (symbol, names, *_) = self.thesaurus, self.thesaurus.gene(gene)
+        for name in names:
+            if skeleton(name) and (name == symbol or not self._is_ordinary(name)):
+                own, others = name_key(name) == name_key(symbol), thesaurus.named(name_key(name)).keys() - {gene}
+                families = (each for each in others if self._linker.usual_member(each, name) == gene)
+                shared = bool(others.difference(thesaurus.members(gene))) and not own
+                yield Sought(Name(name), frozenset({gene, *families}), own, shared)
 
     def _defined(self, known: Sequence[Sought], digests: Sequence[Digest]) -> Iterator[Sought]:
-        """Short forms that the corpus defines by a long name, and long forms that it defines a sure name by."""
+        """The other halves of the corpus's definitions of sure names, where those are their usual meaning."""
         seen = {name_key(each.name.text) for each in known}
-        for each in known:
-            key, places = name_key(each.name.text), dict[str, list[tuple[int, int]]]()
-            if each.always_doubtful or self.is_doubtful(each, each.name.bones, ()):
-                continue
-            for place, digest in enumerate(digests):
-                for row, short, long in digest.definitions(key):
-                    places.setdefault(short if name_key(long) == key else long, []).append((place, row))
-            for other, where in places.items():
+        unsure = {name_key(each.name.text) for each in known if self.is_doubtful(each, each.name.bones, ())}
+        for key, each in {name_key(each.name.text): each for each in known}.items():
+            for other, places in _partners(key, digests).items() if key not in unsure else ():
                 other_key = name_key(other)
-                if (
-                    other_key not in seen
-                    and key not in other_key
-                    and not self.thesaurus.named(other_key).keys() - (each.genes or ())
-                ):
-                    uses = Counter(
-                        name_key(d.long if d.short == other else d.short)
-                        for digest in digests
-                        for d in digest.definitions(other_key)
-                    )
-                    if 2 * uses[key] > uses.total():
-                        seen.add(other_key)
-                        yield Sought(Name(other), each.genes and each.genes | {UNKNOWN}, False, True, frozenset(where))
+                if other_key in seen or key in other_key or self.thesaurus.named(other_key).keys() - (each.genes or ()):
+                    continue
+                meanings = _partners(other_key, digests)
+                agreeing = sum(len(its) for meaning, its in meanings.items() if name_key(meaning) == key)
+                if 2 * agreeing > sum(map(len, meanings.values())):
+                    seen.add(other_key)
+                    yield Sought(Name(other), each.genes and each.genes | {UNKNOWN}, False, True, frozenset(places))
 
     def resolve(self, query: str, digests: Sequence[Digest] = (), family: bool = False) -> Meaning:
         """The query's own spelling comes first, unless it is an identifier."""
@@ -124,36 +123,25 @@ class Resolver:
         genes = [] if gene is None else [gene, *(self.thesaurus.members(gene) if family else ())]
         sought = [each for its in genes for each in self._names(its)]
         if not self.thesaurus.identified(query):
-            meant = None if gene is None else frozenset({UNKNOWN, *genes})
+            meant = None if gene is None else frozenset(genes)
             sought.insert(0, Sought(Name(query), meant, True))
         sought = list({each.name.bones: each for each in reversed(sought)}.values())[::-1]
         return Meaning(gene, candidates, [*sought, *self._defined(sought, digests)])
 
     def is_doubtful(self, sought: Sought, bones: str, words: Iterable[str]) -> bool:
         """Whether a form, as some words write it, is often something other than a protein."""
+        lists, name, key = self.shipped.lists, sought.name.bones, form_key(bones)
         if sought.always_doubtful:
             return True
-        if (
-            sought.genes is None
-            and not self.shipped.named(form_key(bones))
-            and not self.thesaurus.named(form_key(bones))
-        ):
+        if sought.genes is None and not self.shipped.named(key) and not self.thesaurus.named(key):
             return False  # the query is no protein that we know, so there is no sense to choose
-        # A long word has lost its case, so it may be the name as given, or the English word.
-        caseless = any(len(word) >= CASELESS_FROM for word in words) or len(bones) >= CASELESS_FROM
-        spellings = {bones, sought.name.bones} if caseless else {bones}
-        if any(self.shipped.lists("trusted", each) for each in spellings) and not (
-            caseless
-            and self.shipped.lists("english", bones.lower())
-            and not self.shipped.lists("trusted", bones.lower())
-        ):
-            return False
-        if self.shipped.lists(
-            "doubtful", bones.lower() if len(bones) >= CASELESS_FROM else sought.name.bones if caseless else bones
-        ):
+        # A long word has lost its case, so it may be the name as it was given, or the English word.
+        caseless = max(map(len, (bones, *words))) >= CASELESS_FROM
+        spelled = bones.lower() if len(bones) >= CASELESS_FROM else name if caseless else bones
+        if lists("english", bones.lower()) and (caseless or not bones.isupper()):
+            return not lists("trusted", bones.lower() if caseless else bones)
+        if caseless and any(lists("doubtful", each) for each in (spelled.upper(), spelled.title())):
             return True
-        if self.shipped.lists("english", bones.lower()) and (caseless or not bones.isupper()):
-            return True
-        return bool(_LETTER_AND_NUMBER.fullmatch(bones) and bones != sought.name.bones) or (
-            not sought.own and len(bones) <= 4
-        )
+        if lists("trusted", spelled) or lists("doubtful", spelled):
+            return lists("doubtful", spelled)
+        return bool(_LETTER_AND_NUMBER.fullmatch(bones)) and bones != name if sought.own else len(bones) <= 4

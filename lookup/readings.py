@@ -15,6 +15,8 @@ _PREFIX = re.compile(r"(?:si|sh|sg|rh|rm|pp|[phmr])(?=[A-Z])|δ")  # phospho-, s
 _CASELESS_PREFIX = re.compile(r"si|sh|sg|rh|[phmδ]")
 _SUBSTITUTION = re.compile(r"(?<=\w\w)(?i:[acdefghiklmnpqrstvwy]\d{2,4}[acdefghiklmnpqrstvwyx])$")
 _ALLELE = re.compile(r"(?<=\w\w)(?:δ.*|(?i:c?ko|wt|flox|null|rnai|cre(?:er|ert2)?))$|(?<=\d)(?:p|fl)$")  # or yeast's -p
+_RESIDUE = "(?:ala|arg|asn|asp|cys|gln|glu|gly|his|ile|leu|lys|f?met|phe|pro|ser|thr|trp|tyr|val)"
+_PEPTIDE = re.compile(rf"(?:.*-)?{_RESIDUE}-(?:{_RESIDUE}(?:-.*)?|trna.*)")  # Met-tRNA and Gly-Met have no MET
 _HISTONE_MARK = re.compile(r"(?i:(h[134]|h2[ab])[krst]\d+(?:me|ac|ub|ph|p|cr)?\d?)")
 
 
@@ -44,6 +46,8 @@ def _without_affixes(bones: str, caseless: bool) -> Iterator[tuple[int, int]]:
 def readings(key: str) -> Iterator[Reading]:
     """The readings of a word's key, which has lost its case if it is long."""
     parts, caseless = lettered(key).split("-"), len(key) >= CASELESS_FROM
+    if len(parts) > 1 and _PEPTIDE.fullmatch(key):
+        parts = ["".join(parts)]
     for end in range(1, len(parts) + 1 if len(key) <= _LONGEST else 0):
         if end < len(parts) and _DESIGNATOR.fullmatch(parts[end]):
             continue

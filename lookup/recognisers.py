@@ -1,7 +1,7 @@
 """What look-up and tagging share: from the mentions in a batch to the rows that users get."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,12 +11,10 @@ from protdex.indexer.article import Article, Section
 from protdex.indexer.batch import Batch, batches, unit_of
 from protdex.indexer.native import I64
 from protdex.lookup.found import Counts, Found, tally
-from protdex.lookup.linking import Linker
+from protdex.lookup.linking import Definitions, Linker
 from protdex.lookup.rows import Block, Coded, Column, block_rows
 from protdex.lookup.species import species_of, species_words
 from protdex.lookup.thesaurus import Thesaurus
-
-Definitions = Mapping[tuple[int, str], str]  # the long form of a short form in an article
 
 
 class NameCount(NamedTuple):

@@ -71,7 +71,7 @@ def scan_inputs(inputs: Iterable[Input], job: Job[Result], reading: Reading, wor
         else:
             listing = list_files(given)
             streams += listing.problems, split_files(listing.files, reading.encoding)
-            total += sum(file.size for file in listing.files)
+            total += sum(file.expected_size for file in listing.files)
             other_files += listing.other_files
             if not listing.files and not listing.problems:
                 streams.append([no_articles(given)])

@@ -23,8 +23,11 @@ from protdex.lookup.recognisers import Recogniser
 from protdex.lookup.scan import scan_index
 from protdex.lookup.thesaurus import Thesaurus, checksum
 
-CONFIDENCE = 0.5
-_COLUMNS = {"starts": np.uint32, "ends": np.uint32, "genes": np.int32, "names": np.uint32}
+# A long text has more ways than an abstract to use a doubtful form for something else, so it needs more confidence.
+_WORDS, _NEEDED = (50, 400, 2500), (0.35, 0.4, 0.75)
+_LONG = 1000  # words
+_TOPIC = 4  # mentions that make a name a subject of its article
+_COLUMNS = {"starts": np.uint32, "ends": np.uint32, "genes": np.int32, "sure": np.bool_, "names": np.uint32}
 _filling = threading.Lock()
 
 
@@ -33,14 +36,40 @@ def sense_tagger(thesaurus: Thesaurus) -> Recogniser:
     from protdex.lookup.models import load_tagger
     from protdex.lookup.tagged import Tagging
 
-    return Tagging(load_tagger(), CONFIDENCE, thesaurus)
+    return Tagging(load_tagger(), _NEEDED[0], thesaurus)
 
 
-def tagged_in(batch: Batch, tagging: Recogniser) -> tuple[dict[str, I64], Found]:
-    """The first position of each mention in a batch, the one after its last, and its gene."""
+def _beyond_doubt(batch: Batch, found: Found, starts: I64, ends: I64, genes: I64) -> NDArray[np.bool_]:
+    """In a long text, one mention of the gene must be a word to itself, and beside another gene or often repeated.
+
+    "ELISA KIT" and "APC-Cy7" are neither.
+    """
+    assert found.confidence is not None
+    articles, sentences = unit_of(batch.article_positions, starts), unit_of(batch.sentence_positions, starts)
+    lengths, confident = np.diff(batch.article_positions)[articles], found.confidence >= _NEEDED[-1]
+    _, meanings, counts = np.unique(
+        articles << 32 | np.where(genes >= 0, genes, found.codes + (1 << 30)), return_inverse=True, return_counts=True
+    )
+    word_starts, word_ends = batch.spans(starts, ends - starts)
+    alone = (word_starts == found.starts) & (word_ends == found.ends) & confident
+    neighbours = np.unique((sentences << 32 | meanings)[alone & (genes >= 0)]) >> 32
+    in_company = np.bincount(neighbours, minlength=len(batch.sentence_starts))[sentences] > (genes >= 0)
+    telling = alone & (in_company | (counts[meanings] >= _TOPIC) | (ends - starts > 1))
+    enough = found.confidence >= np.interp(lengths, _WORDS, _NEEDED)
+    return np.asarray(np.where(lengths < _LONG, enough, (np.bincount(meanings, telling) > 0)[meanings]))
+
+
+def tagged_in(batch: Batch, tagging: Recogniser) -> tuple[dict[str, NDArray[Any]], Found]:
+    """Each mention's first position, the one after its last, its gene, and whether it is beyond doubt."""
     found = tagging.find(batch)
+    starts, ends = batch.positions(found.starts), batch.positions(found.ends, after=True)
     genes = tagging.genes(batch, found, tagging.species(batch))
-    return {"starts": batch.positions(found.starts), "ends": batch.positions(found.ends - 1) + 1, "genes": genes}, found
+    sure = _beyond_doubt(batch, found, starts, ends, genes)
+    kept = sure | (np.asarray(found.confidence) >= 0.5)
+    columns = {"starts": starts, "ends": ends, "genes": genes, "sure": sure}
+    return {name: column[kept] for name, column in columns.items()}, Found(
+        *(each[kept] for each in found[:3]), found.names
+    )
 
 
 @dataclass(frozen=True)
@@ -79,7 +108,7 @@ class Senses:
 
 def _cache_name(thesaurus: Thesaurus) -> str:
     models = (path.stat().st_size for path in (shipped.MODELS["protein"], shipped.BACKGROUND))
-    return f"senses1_{checksum(repr([*models, thesaurus.fingerprint])):x}"
+    return f"senses3_{checksum(repr([*models, thesaurus.fingerprint])):x}"
 
 
 def _nothing(segment: Segment) -> Arrays:
@@ -141,9 +170,10 @@ def senses(snapshot: Snapshot, thesaurus: Thesaurus, numbers: I64, workers: Work
 def genes_over(
     tagged: Mapping[str, NDArray[Any]], starts: NDArray[Any], ends: NDArray[Any]
 ) -> Iterator[tuple[I64, I64]]:
-    """Which of some phrases a tagged mention overlaps, and its gene; again for a second and a third, as in MDM2-p53."""
+    """Which of some phrases a sure mention overlaps, and its gene; again for a second and a third, as in MDM2-p53."""
     firsts = np.searchsorted(tagged["ends"], starts.astype(tagged["ends"].dtype), side="right")
     for step in range(3):
         phrases = np.flatnonzero(firsts + step < len(tagged["starts"]))
         phrases = phrases[tagged["starts"][firsts[phrases] + step] < ends[phrases]]
+        phrases = phrases[tagged["sure"][firsts[phrases] + step]]
         yield phrases, tagged["genes"][firsts[phrases] + step]

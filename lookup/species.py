@@ -12,7 +12,10 @@ from protdex.lookup.matcher import Matches
 
 # Each with its NCBI taxon and the words that point to it. An article's species are bits in this order.
 SPECIES = {
-    "human": ("9606", "human|Human|humans|patient|patients|sapiens|women|Women|men|children|HeLa|HEK293|HEK293T|293T"),
+    "human": (
+        "9606",
+        "human|Human|humans|patient|patients|sapiens|women|Women|men|children|HeLa|HEK293|HEK293T|293T|MCF-7|MCF7|A549|HepG2|Jurkat|THP-1|HUVECs|SH-SY5Y|MDA-MB-231|clinical|subjects|volunteers|carcinoma|cancers|cancer",
+    ),
     "mouse": ("10090", "mouse|Mouse|mice|Mice|murine|musculus|MEFs"),
     "rat": ("10116", "rat|Rat|rats|Rats|norvegicus"),
     "zebrafish": ("7955", "zebrafish|rerio"),
@@ -27,6 +30,7 @@ SPECIES = {
 _SHARE = 0.25  # of the mentions of the article's main species; antibodies and vectors bring a few of others
 
 
+@cache
 def species_bits(*names: str) -> int:
     """The bits of some species."""
     if unknown := [name for name in names if name not in SPECIES]:
@@ -34,6 +38,10 @@ def species_bits(*names: str) -> int:
     return sum(1 << number for number, name in enumerate(SPECIES) if name in names)
 
 
+VERTEBRATES = species_bits("human", "mouse", "rat", "zebrafish", "frog", "chicken")
+
+
+@cache
 def taxon_bits(taxon: str) -> int:
     """The bit of an NCBI taxon, or 0."""
     return species_bits(*(name for name, (its, _) in SPECIES.items() if its == taxon))

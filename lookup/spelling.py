@@ -21,7 +21,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 # be told from other syllables, so they stay spelled out.
 LATIN = dict(zip("αβγδεζθκλσω", "abgdezqklsw", strict=True))
 _LETTERS = {GREEK[letter]: letter for letter in LATIN}
-_LETTER_NAMES = re.compile("|".join(_LETTERS), re.IGNORECASE)
+_LETTER_NAMES = re.compile("|".join(_LETTERS))
 _AS_LATIN = str.maketrans(LATIN)
 _NOT_IN_A_NAME = re.compile(r"(?:[^\w.]|_|(?<!\d)\.|\.(?!\d))+")
 
@@ -39,7 +39,10 @@ def loose(name: str) -> str:
 
 def lettered(text: str) -> str:
     """Text with each Greek letter of `LATIN` as one small letter, however it was written."""
-    return _LETTER_NAMES.sub(lambda name: _LETTERS[name[0].lower()], text if text.isascii() else spelled_out(text))
+    text = text if text.isascii() else spelled_out(text)
+    if not _LETTER_NAMES.search(text.lower()):  # which is much quicker than a search that ignores case
+        return text
+    return re.sub(_LETTER_NAMES.pattern, lambda name: _LETTERS[name[0].lower()], text, flags=re.IGNORECASE | re.ASCII)
 
 
 def stretches(name: str) -> list[str]:
@@ -49,7 +52,8 @@ def stretches(name: str) -> list[str]:
 
 def skeleton(name: str) -> str:
     """A name's stretches joined, in their case: `NF-kappa B` is `NFκB`."""
-    return _NOT_IN_A_NAME.sub("", lettered(name))
+    bones = lettered(name)
+    return bones if bones.isalnum() else _NOT_IN_A_NAME.sub("", bones)
 
 
 def as_latin(bones: str) -> str:

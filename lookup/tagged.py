@@ -7,7 +7,8 @@ from protdex.indexer.vocabulary import GrowingVocabulary
 from protdex.indexer.words import Keys
 from protdex.lookup.abbreviations import defined_in
 from protdex.lookup.found import Found
-from protdex.lookup.recognisers import Definitions, Recogniser
+from protdex.lookup.linking import Definitions
+from protdex.lookup.recognisers import Recogniser
 from protdex.lookup.rows import Coded
 from protdex.lookup.tagging import Tagger
 from protdex.lookup.thesaurus import Thesaurus

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from protdex.indexer.arrays import ArrayFile, as_json, save_compressed
 from protdex.indexer.batch import Batch
-from protdex.indexer.native import F32
+from protdex.indexer.native import F32, I64
 from protdex.lookup.background import Background
 from protdex.lookup.candidates import Candidates
 from protdex.lookup.evidence import Evidence
-from protdex.lookup.features import LANES, scores
+from protdex.lookup.features import pack, scores
 from protdex.lookup.lattice import build_lattice
 from protdex.lookup.tagging import Tagged
 
@@ -47,17 +47,13 @@ class StructuredTagger:
     decider: Decider | None = None
 
     @cached_property
-    def weights(self) -> F32:
-        """As `features.scores` takes them."""
-        labels = self.steps.shape[1] + 1
-        weights = np.zeros((len(self.steps), labels + -labels % LANES), np.float32)
-        np.multiply(self.steps, np.float32(self.scale), out=weights[:, 1:labels])
-        return weights
+    def _packed(self) -> I64:
+        return pack(self.steps)
 
     def candidates(self, evidence: Evidence) -> Candidates:
         """The first pass."""
-        totals = scores(evidence.groups(self.templates), self.weights, len(evidence.tokens))
-        return Candidates(evidence, build_lattice(totals, len(self.classes), evidence.tokens.sentences))
+        totals = scores(evidence.groups(self.templates), self._packed, len(evidence.tokens))
+        return Candidates(evidence, build_lattice(totals, self.scale, evidence.tokens.sentences))
 
     def tag(self, batch: Batch, min_confidence: float = 0.5) -> Tagged:
         """The names in a batch."""

@@ -61,31 +61,35 @@ class Thesaurus:
         return len(self.popularity)
 
     @classmethod
-    def build(cls, genes: Sequence[Gene], members: Sequence[Sequence[int]] = (), **more: NDArray[Any]) -> Self:
+    def build(
+        cls,
+        genes: Sequence[Gene],
+        members: Sequence[Sequence[int]] = (),
+        uses: Mapping[tuple[str, int], int] | None = None,
+        **more: NDArray[Any],
+    ) -> Self:
         """`members` has the numbers of each family's members, and nothing for a gene."""
         records = [
-            "\n".join([_SEPARATOR.join(gene.names), _SEPARATOR.join(gene.identifiers), gene.taxon]).encode()
-            for gene in genes
+            "\n".join([*map(_SEPARATOR.join, (gene.names, gene.identifiers)), gene.taxon]).encode() for gene in genes
         ]
-        entries = np.array(
-            [
-                checksum(key) << 32 | number
-                for number, gene in enumerate(genes)
-                for key in {
-                    *map(name_key, gene.names),
-                    *(f"#{key}" for each in gene.identifiers for key in _identifier_keys(each)),
-                }
-            ],
-            np.uint64,
-        )
-        entries.sort()
+        listed = [
+            (checksum(key), number, min(uses.get((key, number), 0), 255) if uses else 0)
+            for number, gene in enumerate(genes)
+            for key in {
+                *map(name_key, gene.names),
+                *(f"#{key}" for each in gene.identifiers for key in _identifier_keys(each)),
+            }
+        ]
+        keys, numbers, counts = np.array(sorted(listed), np.uint32).reshape(-1, 3).T.copy()
         arrays = {
             "records": np.frombuffer(b"".join(records), np.uint8),
             "record_starts": np.cumsum([0, *map(len, records)], dtype=np.uint32),
-            "keys": (entries >> np.uint64(32)).astype(np.uint32),
-            "numbers": entries.astype(np.uint32),
+            "keys": keys,
+            "numbers": numbers,
+            "uses": counts.astype(np.uint8),
             "families": np.array([family for family, its in enumerate(members) for _ in its], np.uint32),
             "members": np.array([member for its in members for member in its], np.uint32),
+            **dict.fromkeys(("trusted", "contested"), np.empty(0, np.uint32)),
             "popularity": np.zeros(len(genes), np.uint16),
         }
         return cls(arrays | more)
@@ -135,6 +139,12 @@ class Thesaurus:
             self._names[number] = names
         return self._names[number]
 
+    def uses(self, key: str) -> dict[int, int]:
+        """For each gene with a name, how many articles are known to mean that gene by it."""
+        return dict(
+            zip(self._under(key), self._arrays["uses"][listed_under(self._arrays["keys"], key)].tolist(), strict=True)
+        )
+
     def identified(self, identifier: str) -> list[int]:
         """The genes that have an identifier, such as HGNC:11998 or P04637."""
         key = identifier.strip().lower()
@@ -142,18 +152,20 @@ class Thesaurus:
             n for n in self._under(f"#{key}") if any(key in _identifier_keys(each) for each in self.gene(n).identifiers)
         ]
 
+    @cached_property
+    def _members(self) -> dict[int, list[int]]:
+        members: dict[int, list[int]] = {}
+        for family, member in zip(self._arrays["families"].tolist(), self._arrays["members"].tolist(), strict=True):
+            members.setdefault(family, []).append(member)
+        return members
+
     def members(self, family: int) -> list[int]:
         """A family's members, at any depth."""
-        found = [family]
-        for number in found:
-            found += [
-                each
-                for each in self._arrays["members"][self._arrays["families"] == number].tolist()
-                if each not in found
-            ]
-        return found[1:]
+        return list(
+            dict.fromkeys(each for member in self._members.get(family, ()) for each in (member, *self.members(member)))
+        )
 
     def lists(self, name: str, text: str) -> bool:
-        """Whether one of the shipped sets, `trusted`, `doubtful` or `english`, has a string."""
+        """Whether one of the shipped sets, `trusted`, `doubtful`, `contested` or `english`, has a string."""
         span = listed_under(self._arrays[name], text)
         return span.stop > span.start

@@ -8,9 +8,10 @@ from protdex.indexer.vocabulary import GrowingVocabulary
 from protdex.lookup.dictionary import Dictionary
 from protdex.lookup.forms import MOST_WORDS, Name
 from protdex.lookup.found import Found
+from protdex.lookup.linking import Definitions
 from protdex.lookup.proteins import Resolver, Sought, are_meant
 from protdex.lookup.readings import readings
-from protdex.lookup.recognisers import Definitions, Recogniser
+from protdex.lookup.recognisers import Recogniser
 from protdex.lookup.senses import genes_over, sense_tagger, tagged_in
 
 _Words = tuple[str, ...]

@@ -36,6 +36,14 @@ class Document(NamedTuple):
     spans: list[Span]
     alternatives: tuple[Span, ...] = ()
 
+    def with_shortest_spans(self) -> "Document":
+        """Where several boundaries are right, the shortest are the most consistent to learn from."""
+        choices = (
+            [span, *(each for each in self.alternatives if each.start < span.end and span.start < each.end)]
+            for span in self.spans
+        )
+        return self._replace(spans=[min(its, key=lambda span: span.end - span.start) for its in choices])
+
     def article(self) -> Article:
         """The text as recognisers take it."""
         return Article(self.text.encode(), self.id, given_id=self.id)

@@ -1,7 +1,7 @@
 """A mining run from end to end: its files, and the story of one name."""
 
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,12 +22,12 @@ from protdex.lookup.models import load_tagger
 from protdex.lookup.rows import Rows
 from protdex.lookup.tagged import Tagging
 from protdex.training.catalog import FIELDS, Cataloguer, Entry
-from protdex.training.mining import Method, MinedName, Mining, dictionary_of
+from protdex.training.mining import Method, MinedName, Mining, Verdict, dictionary_of
 from protdex.training.parameters import ShiCampagne
 from protdex.training.report import Step, funnel, report
 from protdex.training.rules import EXCLUSIONS, Exclusions
 from protdex.training.terms import Term, Terms
-from protdex.training.votes import Nominate, strict_keys
+from protdex.training.votes import AYE, Nominate, strict_keys
 
 _CONTEXTS_SHOWN = 3
 
@@ -57,25 +57,30 @@ class Miner:
         if self.method not in ("full", "paper"):
             raise ProtdexError(f"There is no method {self.method!r}. Use full or paper.")
         model = ContextModel.shipped() if self.contexts is None else ContextModel.load(Path(self.contexts))
-        nominate = Nominate(Tagging(load_tagger(self.model), 0.5, None)) if self.method == "full" else None
+        nominate = Nominate(Tagging(load_tagger(self.model), AYE, None)) if self.method == "full" else None
         return Mining(snapshot, Cataloguer(model, Exclusions(self.exclusions), self.parameters), nominate, workers)
 
     def mine(self, snapshot: Snapshot, folder: Path, workers: Workers) -> list[Step]:
         """Write catalog.tsv, dictionary.tsv and report.html."""
         if not snapshot.shown.any():
             raise ProtdexError("The index has no articles to mine. Add some with `protdex index PATH`.")
-        mining, scores = self.start(snapshot, workers), list[float]()
+        mining, scores, outcomes = self.start(snapshot, workers), list[float](), Counter[str | None]()
 
         def entries() -> Iterator[Entry]:
             for entry in mining.catalog():
                 scores.append(entry.score)
                 yield entry
 
+        def verdicts() -> Iterator[Verdict]:
+            for verdict in mining.verdicts():
+                outcomes[verdict.dropped] += 1
+                yield verdict
+
         folder.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / "catalog.tsv") as catalog, whole_file(folder / "dictionary.tsv") as dictionary:
             write(Rows.of(Entry, entries(), FIELDS), catalog)
-            verdicts = list(mining.verdicts().values())
-            names, steps = dictionary_of(verdicts), funnel(mining, verdicts)
+            names = dictionary_of(verdicts())
+            steps = funnel(mining, outcomes)
             write(Rows.of(MinedName, names), dictionary)
         used = ("frequency", "longest", "penalty", "vote", "shortest")
         settings: dict[str, Any] = {"method": self.method} | {name: getattr(self.parameters, name) for name in used}
@@ -90,7 +95,7 @@ class Miner:
         if not len(numbers):
             return Explanation(False, "no article has these words", 0, None, [])
         deque(mining.catalog(numbers), 0)
-        verdict = mining.verdicts().get(key)
+        verdict = next((each for each in mining.verdicts() if each.key == key), None)
         if verdict:
             reason = verdict.dropped or "it won the vote and passed the filters"
         elif steps := [step for step, its in mining.removed if its == key]:

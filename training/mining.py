@@ -12,19 +12,17 @@ from protdex.indexer.pool import Workers
 from protdex.indexer.snapshot import Snapshot
 from protdex.lookup.scan import scan_index
 from protdex.training.catalog import Cataloguer, Entry, Part
-from protdex.training.filters import ENGLISH, faults
+from protdex.training.filters import ENGLISH, faults, is_ragged
 from protdex.training.votes import Key, Nominate, Votes, articles_with
 
 Method = Literal["full", "paper"]
-OUTVOTED, RAGGED, WEAK = "lost the vote", "not a whole name", "too little evidence"
+OUTVOTED, RAGGED, WEAK = "lost the vote", "a list, fragment, allele or reagent", "too little evidence"
 
 # The tagger's word in one or two articles counts only if it is this sure. An English word needs several articles.
-_SURE = {1: 0.8, 2: 0.65}
+_SURE = {1: 0.7, 2: 0.6}
 _ENGLISH_ARTICLES = 5
-# Lists, fragments and genotypes: a look-up could not tell them from their parts side by side.
-_RAGGED = re.compile(
-    r"[\^;:=<>+\[\]{}\"“”…]|, | (and|or)\b|^\W|[^\w)]$|^[^(]*\)|\([^)]*$|\w\w/\w\w|^[\d\W]+$|^(anti|si|sh)-?[A-Z]|Δ|∆"
-)
+_AT_ONCE = 100_000  # names
+_CONVENTIONAL = re.compile(r"[A-Za-z][a-z]{2}(?:[A-Z]|-?\d{1,2}p?)")  # phoP, unc-5 and Cdc42p need less: 0.5
 
 
 class MinedName(NamedTuple):
@@ -42,6 +40,7 @@ class MinedName(NamedTuple):
 class Verdict(NamedTuple):
     """What became of a name."""
 
+    key: Key
     evidence: MinedName
     dropped: str | None
 
@@ -84,38 +83,34 @@ class Mining:
                 votes.confidence = max(votes.confidence, confidence)
             yield from part.entries
 
-    def verdicts(self, others: Iterable[tuple[Key, str]] = ()) -> dict[Key, Verdict]:
-        """For every name that was put forward, and for others whose vote is wanted."""
-        parameters = self.cataloguer.parameters
-        names = {key: votes.name for key, votes in sorted(self.votes.items())}
-        names |= {key: name for key, name in others if key not in names}
-        whole = [not _RAGGED.search(name) for name in names.values()]
-        voters = [self.votes[key].scored for key in names]
-        if self.nominate:
-            voters = articles_with(
-                [name * is_whole for name, is_whole in zip(names.values(), whole, strict=True)],
-                self.snapshot,
-                self.workers,
-            ).tolist()
-        verdicts = {}
-        for (key, name), articles, is_whole, fault in zip(
-            names.items(), voters, whole, faults(list(names.values()), parameters.shortest), strict=True
-        ):
-            votes = self.votes[key]
-            ayes = votes.by_tagger + votes.by_definition if self.nominate else votes.by_contexts
-            articles = max(articles, ayes)
-            share = ayes / max(articles, 1)
-            dropped = OUTVOTED if share < parameters.vote else fault
-            if self.nominate:
-                if dropped == ENGLISH and ayes >= _ENGLISH_ARTICLES:
-                    dropped = None
-                weak = votes.confidence < _SURE.get(ayes + votes.by_contexts, 0)
-                dropped = dropped or (RAGGED if not is_whole else WEAK if weak else None)
-            counts = votes.by_contexts, votes.by_tagger, votes.by_definition
-            verdicts[key] = Verdict(
-                MinedName(name, articles, round(share, 3), *counts, round(votes.confidence, 2)), dropped
+    def _verdict(self, key: Key, articles: int, fault: str | None) -> Verdict:
+        votes = self.votes[key]
+        ayes = votes.by_tagger + votes.by_definition if self.nominate else votes.by_contexts
+        articles = max(articles, ayes)
+        share = ayes / max(articles, 1)
+        dropped = OUTVOTED if share < self.cataloguer.parameters.vote else fault
+        if self.nominate and (not dropped or (dropped == ENGLISH and ayes >= _ENGLISH_ARTICLES)):
+            weak = votes.confidence < (
+                0.5 if _CONVENTIONAL.fullmatch(votes.name) else _SURE.get(ayes + votes.by_contexts, 0.5)
             )
-        return verdicts
+            dropped = RAGGED if is_ragged(votes.name) else WEAK if weak else None
+        counts = votes.by_contexts, votes.by_tagger, votes.by_definition
+        return Verdict(
+            key, MinedName(votes.name, articles, round(share, 3), *counts, round(votes.confidence, 2)), dropped
+        )
+
+    def verdicts(self) -> Iterator[Verdict]:
+        """For every name that was put forward. With the tagger, every article that has a name votes on it."""
+        keys = sorted(self.votes)
+        voters = (
+            articles_with(keys, self.snapshot, self.workers).tolist()
+            if self.nominate
+            else [self.votes[key].scored for key in keys]
+        )
+        for first in range(0, len(keys), _AT_ONCE):
+            part = slice(first, first + _AT_ONCE)
+            found = faults([self.votes[key].name for key in keys[part]], self.cataloguer.parameters.shortest)
+            yield from map(self._verdict, keys[part], voters[part], found)
 
 
 def dictionary_of(verdicts: Iterable[Verdict]) -> list[MinedName]:

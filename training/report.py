@@ -16,7 +16,7 @@ from protdex.lookup.occurrences import strict_occurrences
 from protdex.lookup.search import SentenceHit, marked_parts, sentences_of
 from protdex.training.catalog import NESTED
 from protdex.training.filters import ENGLISH, SPECIES, TOO_SHORT
-from protdex.training.mining import OUTVOTED, RAGGED, WEAK, MinedName, Mining, Verdict
+from protdex.training.mining import OUTVOTED, RAGGED, WEAK, MinedName, Mining
 from protdex.training.rules import STEPS
 
 _TOP, _EXAMPLES = 50, 2
@@ -31,8 +31,8 @@ class Step(NamedTuple):
     distinct: int
 
 
-def funnel(mining: Mining, verdicts: Sequence[Verdict]) -> list[Step]:
-    """What each step of Figures 1 and 3 removed."""
+def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
+    """What each step of Figures 1 and 3 removed, given the number of names dropped for each reason."""
     scored = {key for key, votes in mining.votes.items() if votes.scored}
     rows = sum(votes.scored for votes in mining.votes.values())
     steps = [Step("frequent terms", rows + mining.removed.total(), len(scored | {key for _, key in mining.removed}))]
@@ -41,8 +41,7 @@ def funnel(mining: Mining, verdicts: Sequence[Verdict]) -> list[Step]:
         steps.append(Step(f"removed: {step}", sum(counts), len(counts)))
     steps.append(Step("catalog", rows, len(scored)))
     if mining.nominate:
-        steps.append(Step("with the tagger's names and definitions", None, len(verdicts)))
-    dropped = Counter(each.dropped for each in verdicts)
+        steps.append(Step("with the tagger's names and definitions", None, dropped.total()))
     reasons = (OUTVOTED, TOO_SHORT, ENGLISH, SPECIES, *((RAGGED, WEAK) if mining.nominate else ()))
     return [
         *steps,

@@ -1,19 +1,16 @@
 """Rows that protdex wrote, read back: as they were, or as a person saved them from a spreadsheet."""
 
-import csv
-import io
 import json
 import math
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from protdex.indexer.errors import ProtdexError
+from protdex.lookup.sheets import Table, contents, delimited, find_separator, reading
 
-_HEADER_WITHIN = 30  # lines from the top
 _ESCAPED = re.compile(r"^'(?=[-=+@\t\r])")  # as `export` keeps a cell from being a formula
 _VERDICTS = {
     **dict.fromkeys(("y", "yes", "1", "true", "t", "correct", "right"), True),
@@ -54,20 +51,19 @@ class Record(NamedTuple):
 
 def read_sheet(path: str | os.PathLike[str], columns: Sequence[str], encoding: str = "utf-8") -> list[Record]:
     """The rows of TSV, CSV, JSON Lines or .xlsx that has some columns. Titles, notes and empty rows are passed over."""
-    content = Path(path).read_bytes()
-    try:
-        if content.startswith(b"PK\x03\x04"):
-            rows = _workbook(content, columns)
+
+    def header_row(rows: Table) -> int | None:
+        return next((number for number, row in enumerate(rows) if _has_columns(row, columns)), None)
+
+    with reading(Path(path), encoding):
+        content = contents(Path(path), encoding, header_row)
+        if not isinstance(content, str):
+            rows = _under_header(content, columns)
+        elif content.lstrip()[:1] in "{":
+            rows = _json_lines(content, columns)
         else:
-            text = content.decode(encoding).removeprefix("\ufeff")
-            if "\0" in text:
-                raise UnicodeError
-            rows = _json_lines(text, columns) if text.lstrip()[:1] in "{" else _delimited(text, columns)
+            rows = _under_header(delimited(content, find_separator(content, header_row)[0]), columns)
         return [Record(f"{path}, row {number}", cells) for number, cells in rows]
-    except UnicodeError as error:
-        raise ProtdexError(f"{path}: it is not {encoding} text; save it as UTF-8, or pass --encoding") from error
-    except ValueError as error:
-        raise ProtdexError(f"{path}: {error}") from error
 
 
 def _cell(value: object) -> str:
@@ -96,31 +92,6 @@ def _json_lines(text: str, columns: Sequence[str]) -> Iterator[_Numbered]:
             if not cells.keys() >= set(columns):
                 raise _no_header(columns)
             yield number, cells
-
-
-def _delimited(text: str, columns: Sequence[str]) -> Iterator[_Numbered]:
-    top = list(islice(io.StringIO(text, newline=""), _HEADER_WITHIN))
-    for separator in "\t,;|":
-        if any(_has_columns(line.replace('"', "").split(separator), columns) for line in top):
-            reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-            try:
-                return _under_header(list(reader), columns)
-            except csv.Error as error:
-                raise ValueError(f"line {reader.line_num} cannot be read ({error}); mend its quotes") from error
-    raise _no_header(columns)
-
-
-def _workbook(content: bytes, columns: Sequence[str]) -> Iterator[_Numbered]:
-    import openpyxl
-
-    try:
-        sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(content), data_only=True)]
-    except Exception as error:  # openpyxl passes on whatever its zip and XML libraries raise
-        raise ValueError("it is not a readable .xlsx workbook; save it again, or as CSV") from error
-    tables = [rows for rows in sheets if any(_has_columns(row, columns) for row in rows[:_HEADER_WITHIN])]
-    if len(tables) > 1:
-        raise ValueError(f"{len(tables)} of its sheets could be the one; save the right one as a file of its own")
-    return _under_header(tables[0] if tables else [], columns)
 
 
 def _under_header(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> Iterator[_Numbered]:

@@ -1,9 +1,8 @@
 """Building every file that comes with protdex, from the nomenclature, the gold data and an index of the corpus."""
 
-import re
 import tempfile
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -11,50 +10,30 @@ from pathlib import Path
 import numpy as np
 
 from protdex.indexer.arrays import save_compressed
-from protdex.indexer.article import Article
-from protdex.indexer.batch import batches
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.pool import Workers
 from protdex.indexer.snapshot import Snapshot, open_latest
 from protdex.indexer.updates import add
-from protdex.indexer.words import CASELESS_FROM, word_key
+from protdex.indexer.words import word_key
 from protdex.lookup import shipped
-from protdex.lookup.abbreviations import defined_in
 from protdex.lookup.background import BACKGROUND_KIND
 from protdex.lookup.contexts import ContextModel
 from protdex.lookup.dictionary import Dictionary
-from protdex.lookup.dictionary_files import Gene
-from protdex.lookup.lexicon import LEXICON_KIND, hashes, is_ordinary
+from protdex.lookup.lexicon import LEXICON_KIND, hashes
 from protdex.lookup.scan import scan_index
-from protdex.lookup.spelling import skeleton
-from protdex.lookup.thesaurus import Thesaurus, checksums, name_key
-from protdex.training import nomenclature
+from protdex.lookup.thesaurus import Thesaurus
+from protdex.training import gene_names, nomenclature
 from protdex.training.context_svms import train_contexts
-from protdex.training.corpora import protein_corpora
+from protdex.training.corpora import protein_corpora, training_abstracts
 from protdex.training.examples import Corpus
-from protdex.training.filters import faults
 from protdex.training.gold import read_gold
 from protdex.training.miner import Miner
-from protdex.training.mining import Verdict, dictionary_of
 from protdex.training.parameters import ShiCampagne
 from protdex.training.rules import Patterns
 from protdex.training.structured import Fitting
 from protdex.training.tagger import train_on_corpora
-from protdex.training.votes import Key, strict_keys
+from protdex.training.votes import strict_keys
 from protdex.training.word_classes import build_background, mean_context_scores, name_kinds, read_corpus
-
-# The share of its articles in which a name of the nomenclature must be a protein: to stay in the dictionary, and to
-# count in a search without the tagger's word.
-_KEPT, _TRUSTED = 0.6, 0.85
-_FEWEST_ARTICLES = 2  # to overrule the nomenclature, or to make a synonym of a definition
-
-
-def _definitions(articles: Iterable[Article]) -> list[tuple[str, str]]:
-    return [(short, long) for batch in batches(articles) for _, short, long in set(defined_in(batch))]
-
-
-def _cases(name: str) -> set[str]:
-    return {name, name.upper(), name.lower(), name.capitalize()} if " " not in name else {name}
 
 
 @dataclass
@@ -114,40 +93,25 @@ class Shipping:
         train_on_corpora([corpus], Fitting(), self.workers).save(shipped.MODELS["five-class"], with_background=False)
 
     def names(self) -> None:
-        """The dictionary and the thesaurus: the nomenclature and the mined names, after the corpus has voted."""
+        """The dictionary and the thesaurus."""
         genes = nomenclature.read_genes(self._tables) + nomenclature.read_families(self._tables)
-        listed = list(dict.fromkeys(chain((gene.symbol for gene in genes), *(gene.names for gene in genes))))
-        spellings = list(dict.fromkeys(chain(listed, *(sorted(_cases(name)) for name in listed))))
+        members, spellings = nomenclature.read_members(self._tables, genes), gene_names.ballot(genes)
         mining = Miner().start(self.snapshot, self.workers)
         deque(mining.catalog(), 0)
-        verdicts = mining.verdicts(reversed(list(zip(strict_keys(spellings), spellings, strict=True))))
-        mined = [row.name for row in dictionary_of(verdicts.values())]
-        Dictionary(dict.fromkeys([*mined, *_upheld(listed, verdicts)])).ship()
-        self._thesaurus(genes, verdicts).save(shipped.THESAURUS)
-
-    def _thesaurus(self, genes: list[Gene], verdicts: dict[Key, Verdict]) -> Thesaurus:
-        plain, shares = (
-            Thesaurus.build(genes),
-            {key: each.evidence for key, each in verdicts.items() if each.evidence.articles},
-        )
-        defined = Counter(chain.from_iterable(scan_index(self.snapshot, _definitions, self.workers)))
-        for number, name in _learnt_synonyms(plain, defined, verdicts):
+        for key, spelling in zip(strict_keys(spellings), spellings, strict=True):
+            mining.votes[key].name = mining.votes[key].name or spelling
+        verdicts = {each.key: each for each in mining.verdicts()}
+        defined = Counter(chain.from_iterable(scan_index(self.snapshot, gene_names.definitions, self.workers)))
+        for number, name in list(gene_names.learnt_synonyms(Thesaurus.build(genes), defined, verdicts)):
             genes[number].names.append(name)
-        popularity = np.zeros(len(genes), np.uint16)
-        for row in shares.values():
-            named = plain.named(name_key(row.name))
-            own = [number for number, names in named.items() if genes[number].symbol in names] or list(named)
-            if len(own) == 1 and row.share >= _KEPT:
-                popularity[own] += min(row.by_tagger, 5000)
-        trusted = {
-            skeleton(key) for key, row in shares.items() if row.share >= _TRUSTED and row.articles > _FEWEST_ARTICLES
-        }
-        doubtful = {
-            skeleton(key) for key, row in shares.items() if row.share < _KEPT + 0.1 and row.articles >= _FEWEST_ARTICLES
-        }
+        used = gene_names.usage(Thesaurus.build(genes, members), defined, training_abstracts(self.data), verdicts)
+        dictionary = Dictionary(gene_names.dictionary_names(genes, verdicts))
+        dictionary.ship()
+        genes = list(
+            gene_names.without_strangers(genes, used, gene_names.names_by_kind_of_life(dictionary, self.snapshot))
+        )
         english = nomenclature.read_word_lists(self._tables)["english"]
-        sets = {"trusted": checksums(trusted), "doubtful": checksums(doubtful - trusted), "english": checksums(english)}
-        return Thesaurus.build(genes, nomenclature.read_members(self._tables, genes), popularity=popularity, **sets)
+        gene_names.build_thesaurus(genes, members, verdicts, used, english).save(shipped.THESAURUS)
 
 
 def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
@@ -162,44 +126,3 @@ def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
             if name in only or not only:
                 step()
                 yield name
-
-
-def _upheld(names: list[str], verdicts: dict[Key, Verdict]) -> Iterator[str]:
-    """Where the corpus has too little to say of a name, the paper's filters decide."""
-    # From six letters up the strict rule cannot tell IMPACT from "impact".
-    seen = [name.lower() if len(name) >= CASELESS_FROM else name for name in names]
-    for name, key, fault, is_english in zip(
-        names, strict_keys(names), faults(seen), is_ordinary("english", seen), strict=True
-    ):
-        row = verdicts[key].evidence
-        if len(name) < 3 or not re.search(r"[^\W\d]", name):
-            continue
-        if (
-            row.share >= _KEPT
-            if row.articles >= _FEWEST_ARTICLES
-            else not (fault or is_english or (len(name) == 3 and name.isalpha() and row.share < 1))
-        ):
-            yield name
-
-
-def _learnt_synonyms(
-    thesaurus: Thesaurus, defined: Counter[tuple[str, str]], verdicts: dict[Key, Verdict]
-) -> Iterator[tuple[int, str]]:
-    """A new name for a gene, where articles define one of its names as that, and the tagger takes it for a protein."""
-    pairs, totals, spelled = Counter[tuple[str, str]](), Counter[str](), dict[str, str]()
-    for (short, long), count in defined.most_common():
-        keys = name_key(short), name_key(long)
-        pairs[keys] += count
-        totals.update(dict.fromkeys(keys, count))
-        for key, name in zip(keys, (short, long), strict=True):
-            spelled.setdefault(key, name)
-    strict = dict(zip(spelled, strict_keys(list(spelled.values())), strict=True))
-    for (short, long), count in pairs.items():
-        for known, new in ((short, long), (long, short)):
-            verdict, named = verdicts.get(strict[new]), thesaurus.named(known)
-            own = [number for number, names in named.items() if thesaurus.gene(number).symbol in names] or list(named)
-            usual = (
-                count >= _FEWEST_ARTICLES and 2 * count > totals[new] and (known == long or 3 * count > totals[known])
-            )
-            if usual and len(own) == 1 and verdict and not verdict.dropped and not thesaurus.named(new):
-                yield own[0], spelled[new]

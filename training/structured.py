@@ -12,9 +12,9 @@ import numpy as np
 
 from protdex.indexer.bits import add8, wide
 from protdex.indexer.native import F32, I32, I64, U8, U32, Bundle, inline, kernel
-from protdex.lookup.features import LANES
 from protdex.lookup.lattice import best_labels
 
+LANES = 8  # rows of weights and scores are padded to a multiple of this
 UNKNOWN = -1  # the label of a token that may have any
 
 
@@ -23,11 +23,11 @@ class Fitting:
     """Settings, chosen on training data that was held out."""
 
     bits: int = 20  # 2**bits rows of weights
-    epochs: int = 9
-    rate: float = 0.06
-    offset_rate: float = 0.04
+    epochs: int = 12
+    rate: float = 0.1
+    offset_rate: float = 0.05
     dropout: float = 0.4
-    miss_cost: float = 2.5  # the margin asked of a token in a name; that of any other is 1
+    miss_cost: float = 1.5  # the margin asked of a token in a name; that of any other is 1
     kinship: float = 0.5  # how much of a step goes to labels of the same class, and to those of the same place
     seed: int = 0
 

@@ -43,7 +43,8 @@ class _FirstPass:
         )
         relative = weights[:, 1 : 4 * self.classes + 1] - weights[:, :1]
         scale = max(float(abs(relative).max()) / 127, 1e-6)
-        return np.rint(relative / scale).astype(np.int8), scale
+        # Margins are not log odds: the more labels share what is left of the probability, the more they understate.
+        return np.rint(relative / scale).astype(np.int8), scale * min(self.classes**0.5, 4)
 
 
 def _judged_names(
@@ -120,4 +121,8 @@ def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Worke
 def train_tagger(documents: Sequence[Document], *, workers: Workers | None = None) -> StructuredTagger:
     """A tagger for the classes of some labelled documents."""
     full_text = len(documents) >= _FEWEST_ARTICLES and median(len(each.text) for each in documents) >= _FULL_TEXT
-    return train_on_corpora([Corpus(documents, full_text=full_text)], Fitting(), workers or Workers())
+    return train_on_corpora(
+        [Corpus([each.with_shortest_spans() for each in documents], full_text=full_text)],
+        Fitting(),
+        workers or Workers(),
+    )

@@ -1,7 +1,7 @@
 """The vote across articles: in how many that have a name is it a protein?"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from protdex.lookup.dictionary import Dictionary
 from protdex.lookup.found import tally
 from protdex.lookup.tagged import Tagging
 
+AYE = 0.3  # the confidence at which an article votes for a name; a rare name needs more in one of its articles
+_VOUCHING = 0.8  # the confidence at which a long form or a short form speaks for the other
 Key = str  # the keys of a name's words, with spaces between: equal for names that the strict rule takes as one
 
 
@@ -33,7 +35,8 @@ def strict_keys(names: Sequence[str]) -> list[Key]:
 class Votes:
     """Numbers of articles."""
 
-    spellings: dict[str, int] = field(default_factory=dict)
+    name: str = ""  # the spelling of most of them, if one has a majority
+    lead: int = 0
     scored: int = 0  # where it is a frequent term
     by_contexts: int = 0  # where its Sc is above 0
     by_tagger: int = 0
@@ -41,13 +44,10 @@ class Votes:
     confidence: float = 0  # the tagger's highest
 
     def spelled(self, spelling: str) -> None:
-        """Count one article's spelling."""
-        self.spellings[spelling] = self.spellings.get(spelling, 0) + 1
-
-    @property
-    def name(self) -> str:
-        """The commonest spelling."""
-        return max(self.spellings, key=self.spellings.__getitem__)
+        """Count one article's spelling, by Boyer and Moore's vote: a corpus has millions of names to keep this for."""
+        if not self.lead:
+            self.name = spelling
+        self.lead += 1 if spelling == self.name else -1
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,6 @@ class Nominate:
             }
             nominated += once.values()
         return nominated
-
-
-_VOUCHING = 0.8  # the confidence at which a long form or a short form speaks for the other
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from protdex.indexer.pool import Workers
 from protdex.indexer.snapshot import Snapshot
 from protdex.indexer.vocabulary import GrowingVocabulary
 from protdex.indexer.words import Keys, word_key
-from protdex.lookup import background
-from protdex.lookup.background import Background, gazetteer
+from protdex.lookup.background import ALIAS, BEGINNING, FAMILY, LONG_NAME, SYMBOL, Background, gazetteer
 from protdex.lookup.contexts import ContextModel, context_words
 from protdex.lookup.dictionary_files import Gene
+from protdex.lookup.forms import Name
 from protdex.lookup.lexicon import listed
 from protdex.lookup.scan import scan_index
 from protdex.lookup.spelling import loose, spelled_out
@@ -35,6 +35,11 @@ _FEWEST = 4  # occurrences of a word that gets facts
 _MOST = 400  # occurrences of a word whose contexts are counted, on average
 _CONTEXT_WORDS = 12_000
 _DIMENSIONS = 128
+# Proteins of the bench. Like families, they are in no table of genes and some corpora pass them over.
+_TOOLS = (
+    "GFP, EGFP, sfGFP, YFP, EYFP, CFP, ECFP, RFP, mRFP, BFP, DsRed, mCherry, tdTomato, green fluorescent protein, "
+    "luciferase, Cre, Cre recombinase, Cas9, GST, Gal4, lacZ, beta-galactosidase, streptavidin, IgG, IgM, IgA, IgE"
+)
 _CLUSTERS = (48, 320, 1600)
 
 
@@ -122,22 +127,21 @@ def word_vectors(corpus: Corpus, kept: I64, counts: I64) -> F32:
 
 def name_kinds(genes: Sequence[Gene], families: Sequence[Gene]) -> dict[str, int]:
     """The gazetteer's kinds for each loose spelling."""
-    kinds: dict[str, int] = {}
-    for its_genes, symbol, alias in (
-        (genes, background.SYMBOL, background.ALIAS),
-        (families, background.FAMILY, background.FAMILY),
-    ):
-        for gene in its_genes:
-            for name in gene.names:
-                kind = (
-                    symbol
-                    if name == gene.symbol
-                    else background.LONG_NAME
-                    if " " in name and alias != symbol
-                    else alias
-                )
-                kinds[loose(name)] = kinds.get(loose(name), 0) | kind
-    return {name: kind for name, kind in kinds.items() if len(name) > 1 and not name.isdigit()}
+    named = [
+        (name, SYMBOL if name == gene.symbol else LONG_NAME if " " in name else ALIAS)
+        for gene in genes
+        for name in gene.names
+    ]
+    named += [(name, FAMILY) for name in chain(_TOOLS.split(", "), *(family.names for family in families))]
+    kinds = defaultdict[str, int](int)
+    for name, kind in named:
+        if len(key := loose(name)) > 1 and not key.isdigit():
+            kinds[key] |= kind
+            spelling = Name(name)
+            for cut in spelling.cuts[:-1]:
+                if " " in name or cut > 1:
+                    kinds[loose(spelling.bones[:cut])] |= BEGINNING
+    return kinds
 
 
 def build_background(corpus: Corpus, kinds: dict[str, int], context_scores: F32, english: Iterable[str]) -> Background:
@@ -155,7 +159,7 @@ def build_background(corpus: Corpus, kinds: dict[str, int], context_scores: F32,
         for k in _CLUSTERS
     ]
     is_english = listed("english", words)
-    is_symbol = np.array([bool(kinds.get(loose(word), 0) & (background.SYMBOL | background.FAMILY)) for word in words])
+    is_symbol = np.array([bool(kinds.get(loose(word), 0) & (SYMBOL | FAMILY)) for word in words])
     is_symbol &= ~listed("english", map(str.lower, words))
     model = MLPClassifier(
         [48], batch_size=512, learning_rate_init=0.005, max_iter=30, n_iter_no_change=2, tol=1e-3, random_state=0

@@ -21,6 +21,8 @@ CASES = [
         ["Mice were killed at postnatal day 27 (P27), and pups at P27 were heavier."],
     ),
     ("ERK2", ["ERK1/2", "Erk1/2", "pERK1/2"], ["ERK1"]),
+    ("CD4", ["CD3/4"], ["CD24", "CD34"]),
+    ("IL-3", ["IL3"], ["IL-13"]),
     ("Smad8", ["Smad1/5/8"], ["Smad2/3"]),
     ("ERK", ["pERK", "p-ERK"], ["PERK"]),
     ("PTEN", ["siPTEN", "Pten", "shPTEN"], []),
@@ -30,7 +32,7 @@ CASES = [
     ("histone H3", ["H3K27me3", "H3K9ac"], ["H4K20me1"]),
     ("actin", ["Actin", "actins", "F-actin"], ["actinin"]),
     ("Notch", ["Notch"], ["Notch1", "The recordings passed through a 50 Hz notch filter before we averaged them."]),
-    ("WAS", ["WAS"], ["It was there, and so was the other."]),
+    ("WAS", ["WAS", "Mutations in WAS cause the syndrome."], ["It was there, and so was the other."]),
     ("TnT", ["TnT"], ["TNT"]),
     ("PKA", ["PKA"], ["pKa"]),
     (
@@ -131,10 +133,10 @@ def test_set_aside_articles_are_counted(index, write):
 
 def test_corpus_definitions_give_synonyms(index, write):
     index.add(
-        write("a.txt", "We cloned zorblax response kinase (ZRK9)."),
+        write("a.txt", "We cloned zorblax response kinase 9 (ZRK9)."),
         write("b.txt", "The kinase ZRK9 phosphorylates p53."),
     )
-    assert articles(index, "zorblax response kinase") == ["a", "b"]
+    assert articles(index, "zorblax response kinase 9") == ["a", "b"]
 
 
 def test_own_dictionary_gives_synonyms_and_identifiers(index, write):
