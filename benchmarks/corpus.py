@@ -9,7 +9,8 @@ from pathlib import Path
 
 import protdex
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+HERE = Path(__file__).resolve().parent
+DATA = HERE.parents[1] / "shared" / "data"
 WORK = Path(os.environ.get("PROTDEX_BENCHMARKS") or Path(tempfile.gettempdir(), "protdex-benchmarks"))
 
 

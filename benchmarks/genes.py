@@ -67,9 +67,7 @@ def main(split="test"):
                 over = [each for each in mentions[document.id] if each.start < span.end and span.start < each.end]
                 total, tagged = total + 1, tagged + bool(over)
                 correct += any(wanted.intersection(each.identifiers) for each in over)
-    print(
-        f"`tag`: the right identifier for {100 * correct / total:.1f}% of {total} mentions; {100 * tagged / total:.1f}% are tagged"
-    )
+    print(f"`tag`: the right identifier for {correct / total:.1%} of {total} mentions; {tagged / total:.1%} are tagged")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ def _tantivy_writer(folder):
     return tantivy.Index(schema.build(), folder).writer(heap_size=CORES * 400_000_000, num_threads=CORES)
 
 
-def _fill(writer, documents):
+def tantivy_documents(documents, folder):
+    writer = _tantivy_writer(str(folder))
     for document in documents:
         writer.add_json(document)
     writer.commit()
@@ -32,7 +33,7 @@ def tantivy_sentences(documents, folder):
     """Index sentences that are split and encoded already. Prints the seconds, which leave out loading them."""
     lines = Path(documents).read_text("utf-8").split("\n")[:-1]
     start = time.perf_counter()
-    _fill(_tantivy_writer(folder), lines)
+    tantivy_documents(lines, folder)
     print(time.perf_counter() - start)
 
 
@@ -57,7 +58,7 @@ def tantivy_jats(articles, folder):
 
     with Pool(CORES) as pool:
         parsed = pool.imap(_jats_documents, enumerate(map(str, sorted(Path(articles).rglob("*.xml")))), 20)
-        _fill(_tantivy_writer(folder), (document for documents in parsed for document in documents))
+        tantivy_documents((document for documents in parsed for document in documents), folder)
 
 
 def whoosh_stock(documents, folder):

@@ -29,7 +29,10 @@ def process(*command, fresh=None):
         shutil.rmtree(fresh, ignore_errors=True)
     OUTPUT.unlink(missing_ok=True)
     measured = [sys.executable, "-S", str(Path(__file__).with_name("timed.py")), *map(str, command)]
-    printed, _, figures = subprocess.run(measured, stdout=subprocess.PIPE, check=True).stdout.rpartition(b"\0")
+    done = subprocess.run(measured, capture_output=True)
+    if done.returncode:
+        sys.exit(done.stderr.decode())
+    printed, _, figures = done.stdout.rpartition(b"\0")
     seconds, peak = map(float, figures.split())
     if command[0] == PROTDEX[0]:
         peaks[command[1]] = max(peaks.get(command[1], 0), peak)
@@ -89,7 +92,7 @@ def index():
 
 
 def query_names(index):
-    """A seeded draw from the dictionary's names that occur in the corpus: 400 rare, 300 common, 300 of several words."""
+    """A seeded draw from the shipped names in the corpus: 400 rare, 300 common, 300 of several words."""
     articles = {}
     for row in protdex.look_up(index):
         articles[row.name] = articles.get(row.name, 0) + 1
@@ -175,8 +178,8 @@ def begin():
     for folder in ("protdex", "indexer", "lookup", "training"):
         compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
     examples = Path(__file__).parents[1] / "examples"
-    for command in (["index", examples], ["search", "p53"], ["lookup"]):
-        process(*PROTDEX, *command, "--index", OURS)
+    for command in (["index", examples], ["search", "p53"], ["lookup"], ["tag"]):
+        process(*PROTDEX, *command, "--index", corpus.WORK / "example-index")
     print("| Work; peer | protdex | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
 
 

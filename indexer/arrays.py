@@ -82,7 +82,7 @@ class ArrayFile:
                 self._map: Any = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
                 compressed = self._map[:4] == zstandard.FRAME_HEADER
                 if compressed:
-                    self._map = zstandard.decompress(self._map)
+                    self._map = zstandard.decompress(memoryview(self._map))
                 magic, stored_version, self._checksum, length = _START.unpack_from(self._map)
             except (ValueError, MemoryError, struct.error, zstandard.ZstdError) as error:
                 raise DamagedError(path) from error

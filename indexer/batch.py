@@ -86,13 +86,13 @@ class Batch:
         _with_gaps(ids, self.sentence_words, stream)
         return stream
 
-    def spans(self, positions: U32, lengths: U32) -> tuple[U32, U32]:
+    def spans(self, positions: U32 | I64, lengths: U32 | I64) -> tuple[U32, U32]:
         """The first byte of phrases in the stream, and the byte after each."""
         first = positions - unit_of(self.sentence_positions, positions)
         return self.words.starts[first], self.words.ends[first + lengths - 1]
 
     def positions(self, places: U32 | I64, after: bool = False) -> I64:
-        """The position of the first word that ends beyond each byte; or, `after`, one past the last that starts before."""
+        """The position of the first word to end beyond each byte; or, `after`, one past the last to start before."""
         if after:
             words = np.maximum(np.searchsorted(self.words.starts, places.astype(np.uint32)) - 1, 0)
         else:

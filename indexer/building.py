@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,8 @@ class Built(NamedTuple):
     faulty: set[str]  # files with a problem
 
 
-class Build(NamedTuple):
+@dataclass(frozen=True)
+class Build:
     """The job of reading sources into segments."""
 
     staging: Path

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem
+from protdex.indexer.formats import printable
 from protdex.indexer.pool import advance
 from protdex.indexer.readers import read_source, spacing  # noqa: F401 (its kernels must be loaded before workers start)
-from protdex.indexer.sources import Source, printable
+from protdex.indexer.sources import Source
 
 # A source that carries its bytes counts double: the parent holds them, and then a copy for the worker.
 _HELD_WEIGHT = 2

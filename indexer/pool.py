@@ -156,7 +156,7 @@ def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: s
     except ImportError as error:
         raise ProtdexError("--scheduler needs Dask. Install protdex with its `cluster` extra.") from error
     try:
-        client: Any = Client(address, timeout=10)
+        client: Any = Client(address, timeout=10)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise ProtdexError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
     with client:

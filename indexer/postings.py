@@ -194,7 +194,7 @@ def _probe(postings: Postings, words: I64, positions: I64, found: I64) -> int:
 
 
 def phrase_places(postings: Postings, choices: Sequence[I64]) -> tuple[I64, I64]:
-    """Where there is one of some words, then one of some others, and so on: the starts, and a line of words for each."""
+    """Where one of some words is followed by one of some others, and so on: the starts, and the words at each."""
     counts = [postings.starts[words + 1].astype(np.int64) - postings.starts[words] for words in choices]
     rarest = int(np.argmin([each.sum() for each in counts]))
     positions = np.empty(counts[rarest].sum(), np.int64)

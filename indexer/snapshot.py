@@ -55,7 +55,7 @@ class Snapshot:
     @cached_property
     def shown(self) -> NDArray[np.bool_]:
         """Whether each article gives results."""
-        return np.concatenate([[], *(units.hidden for _, units in self.parts)]) == 0
+        return np.asarray(np.concatenate([[], *(units.hidden for _, units in self.parts)]) == 0)
 
     @cached_property
     def article_places(self) -> I64:

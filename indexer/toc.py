@@ -40,7 +40,7 @@ class Entry(base.Segment):
         return folder / (self.name + SUFFIX)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        if not vars(self).pop("ours_to_write", False):
+        if not self.__dict__.pop("ours_to_write", False):
             raise ProtdexError(FOREIGN_WRITER)
         state = self.name, self.sentences, self.hidden, sorted(self.removed), sorted(self.unfinished)
         return FORMAT, zlib.crc32(repr(state).encode()), state

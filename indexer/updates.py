@@ -105,7 +105,7 @@ def remove(folder: Path, targets: Iterable[str | os.PathLike[str]]) -> int:
             group_of[group] = group[0]
         keys, doomed = snapshot.numbers("keys"), set[int]()
         by_name, by_path = _numbers_by(snapshot.texts("id"), present), _numbers_by(snapshot.texts("source"), present)
-        for target in map(os.fspath, targets):
+        for target in (os.fspath(each) for each in targets):
             identified = np.flatnonzero(keys == (identifier_key(target) or 1)) // KEYS
             found = {*group_of[identified[present[identified]]].tolist(), *group_of[by_name.get(target, [])].tolist()}
             if len(found) > 1:
@@ -123,9 +123,9 @@ def remove(folder: Path, targets: Iterable[str | os.PathLike[str]]) -> int:
                     f"{target!r} is not in the index, so nothing was removed. Give an article or a path."
                 )
             doomed |= found
-        numbers = np.flatnonzero(np.isin(group_of, list(doomed)) & present)
-        writer.remove(numbers)
-        paths = set(snapshot.texts("path")[numbers])
+        gone = np.flatnonzero(np.isin(group_of, list(doomed)) & present)
+        writer.remove(gone)
+        paths = set(snapshot.texts("path")[gone])
         for entry, segment in zip(snapshot.entries, snapshot.segments, strict=True):
             entry.unfinished |= {
                 path for row, path in enumerate(segment.texts("path")) if path in paths and row not in entry.removed

@@ -36,14 +36,13 @@ class Vocabulary(Bundle):
         """Every key, by id."""
         return Keys(self.blob, self.offsets[:-1], self.offsets[1:], 0)
 
-    def string(self, key: int) -> str:
-        """One key."""
-        return self.blob[self.offsets[key] : self.offsets[key + 1]].tobytes().decode()
-
-    def strings(self) -> list[str]:
-        """Every key, by id."""
-        blob, offsets = self.blob.tobytes(), self.offsets.tolist()
-        return [blob[offsets[i] : offsets[i + 1]].decode() for i in range(len(self))]
+    def strings(self, ids: I64 | None = None) -> list[str]:
+        """Some keys, or every key by id."""
+        starts, ends = (
+            (self.offsets[:-1], self.offsets[1:]) if ids is None else (self.offsets[ids], self.offsets[ids + 1])
+        )
+        blob = self.blob.data
+        return [str(blob[start:end], "utf-8") for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def is_sound(self) -> bool:
         """Whether kernels can read this without leaving its arrays."""

@@ -144,8 +144,8 @@ def suggestions(search: Search, most: int = 5) -> list[str]:
         keys, entries = digest.arrays["keys"], digest.arrays["words"]
         spans = zip(keys.searchsorted(near).tolist(), keys.searchsorted(near, "right").tolist(), strict=True)
         starts, vocabulary = digest.segment.postings.starts, digest.segment.vocabulary
-        for word in {entry >> 2 for first, end in spans for entry in entries[first:end].tolist() if entry & 3 == 3}:
-            counts[vocabulary.string(word)] += int(starts[word + 1] - starts[word])
+        for word in {entry >> 3 for first, end in spans for entry in entries[first:end].tolist() if entry & 3 == 3}:
+            counts[vocabulary.strings(np.array([word]))[0]] += int(starts[word + 1] - starts[word])
     counts.pop(word_key(search.query), None)
     known = {
         word: [name for names in search.resolver.thesaurus.named(name_key(word)).values() for name in names]

@@ -44,7 +44,7 @@ def _logit(chances: NDArray[Any]) -> F64:
 
 
 class Candidates:
-    """Mention i is the tokens from starts[i] to ends[i], of the name numbered names[i]. Mentions are in order and apart.
+    """Mention i is the tokens from starts[i] to ends[i], of name names[i]. Mentions are in order and apart.
 
     A name is one spelling in one article. Once any mention of it is likely, all its other occurrences join it.
     """
@@ -118,9 +118,16 @@ class Candidates:
         """Over each name's mentions."""
         return np.bincount(self.names, values) / self.counts
 
-    def plain_confidence(self) -> F64:
+    def are_fragments(self) -> NDArray[np.bool_]:
+        """Whether each name is a number or a single letter."""
+        tokens, starts, ends = self._evidence.tokens, self.starts[self.firsts], self.ends[self.firsts]
+        leads, size = tokens.batch.words.text[tokens.starts[ends - 1]], tokens.ends[ends - 1] - tokens.starts[ends - 1]
+        one_piece = ends - starts == 1 + (tokens.batch.words.text[tokens.starts[starts]] == ord("-"))
+        return np.asarray(one_piece & ((leads <= ord("9")) | (size <= 1 + (leads > 127))))
+
+    def plain_confidence(self) -> F32:
         """For each mention, where a model has no second pass: its own probability, leaning to its name's mean."""
-        return 0.6 * self.chances + 0.4 * self._mean(self.chances)[self.names]
+        return np.asarray(0.6 * self.chances + 0.4 * self._mean(self.chances)[self.names], np.float32)
 
     def _kin(self, column: str, values: F64) -> list[F64]:
         """The mean value of the article's other names that are like each in a column, and how many there are."""
@@ -179,7 +186,7 @@ class Candidates:
                 self._mean(covered > 0.5),
             ),
             *(np.log(self.counts), self.counts == 1, np.log1p(np.bincount(self.names, covered))),
-            *(np.log(lengths), lengths == 1, lengths == 2, np.log(words), np.log(ends - starts)),
+            *(np.log(lengths), self.are_fragments(), lengths == 2, np.log(words), np.log(ends - starts)),
             self._mean(evidence.place[self.starts] < 2),
             self._mean(evidence.place[self.ends - 1] & 1 == 0),
             self._mean(inside[self.starts - 1] * (evidence.place[self.starts] < 2)),

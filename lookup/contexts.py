@@ -8,7 +8,7 @@ weight of a subset of k words is of the order δ^k, so few large subsets matter.
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +60,7 @@ class ContextModel:
     def save(self, path: Path) -> None:
         """Write the model as arrays and JSON."""
         about = as_json({"gamma": self.gamma, "window": self.window, "intercepts": self.intercepts.tolist()})
-        arrays = {"about": about, "vectors": self.vectors, "coefficients": self.coefficients}
+        arrays: dict[str, NDArray[Any]] = {"about": about, "vectors": self.vectors, "coefficients": self.coefficients}
         save_compressed(path, *_KIND, arrays | self.vocabulary.arrays("vocabulary."))
 
     @classmethod
@@ -116,7 +116,7 @@ class ContextModel:
 
 
 class _Reached:
-    """Subsets of each line's words, one size at a time. A subset's key is its number without its last word, and that word."""
+    """Subsets of each line's words, a size at a time. A key is the number of the subset before, and one more word."""
 
     def __init__(self, sets: U32) -> None:
         self._sets, self._sizes = sets, np.count_nonzero(sets, axis=1)
@@ -127,7 +127,7 @@ class _Reached:
         counts = self._sizes[self.lines] - self._next
         places = np.repeat(self._next - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
         self.lines, self._next = np.repeat(self.lines, counts), places + 1
-        return np.repeat(self.subsets, counts) << 32 | self._sets[self.lines, places]
+        return np.asarray(np.repeat(self.subsets, counts) << 32 | self._sets[self.lines, places])
 
     def keep(self, kept: NDArray[np.bool_], numbers: I64) -> None:
         """Number the extensions, and drop some."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,23 +15,26 @@ from protdex.indexer.pool import Workers, advance
 from protdex.indexer.postings import phrase_places
 from protdex.indexer.segment import Segment
 from protdex.indexer.snapshot import Snapshot
+from protdex.indexer.words import CASELESS_FROM
 from protdex.lookup.abbreviations import defined_in
 from protdex.lookup.caches import Arrays, read_cache, write_cache
 from protdex.lookup.forms import MOST_WORDS, Name
-from protdex.lookup.readings import readings
+from protdex.lookup.readings import Reading, readings
 from protdex.lookup.species import species_of, species_words
 from protdex.lookup.thesaurus import Thesaurus, checksum, listed_under, name_key
 
-_NAME = "digest2"  # the number changes with anything that the arrays depend on
-_AT_START, _AT_END = 1, 2
+_NAME = "digest3"  # the number changes with anything that the arrays depend on
+_AT_START, _AT_END, _NO_AFFIX = 1, 2, 4  # below the word in an entry
+_MIXERS = np.cumprod(np.full(MOST_WORDS, 0x2545F4914F6CDD1D))  # make one number of a phrase's word ids
 
 
-class Form(NamedTuple):
-    """A strict phrase that spells a name, and where a segment has it."""
+class Forms(NamedTuple):
+    """Strict phrases of one length that spell a name: a segment has phrases[which[i]] at positions[i]."""
 
-    words: tuple[str, ...]
-    bones: str  # of the name, as these words write it
+    phrases: list[str]  # the keys of the words, with spaces between
+    bones: list[str]  # of the name, as each phrase writes it
     positions: I64
+    which: I64
 
 
 class Defined(NamedTuple):
@@ -42,10 +45,14 @@ class Defined(NamedTuple):
     long: str
 
 
+def _where(reading: Reading) -> int:
+    return reading.at_start * _AT_START | reading.at_end * _AT_END | (not reading.uncut) * _NO_AFFIX
+
+
 def _readings(segment: Segment) -> Arrays:
     entries = np.array(
         [
-            checksum(reading.key) << 32 | word << 2 | reading.at_start | reading.at_end << 1
+            checksum(reading.key) << 32 | word << 3 | _where(reading)
             for word, key in enumerate(segment.vocabulary.strings())
             for reading in readings(key)
         ],
@@ -57,7 +64,7 @@ def _readings(segment: Segment) -> Arrays:
 
 def _texts(segment: Segment) -> Arrays:
     defined: list[Defined] = []
-    positions, sections, row = [], [], 0
+    positions, sections, row = [], list[int](), 0
     for batch in batches(segment.articles(range(len(segment)))):
         defined += dict.fromkeys(Defined(row + article, short, long) for article, short, long in defined_in(batch))
         positions.append(batch.positions(np.array(batch.sections[0])) + segment.article_starts[row])
@@ -98,7 +105,7 @@ class Digest:
         """The words that may have a reading with a key, at their start, their end, both or anywhere."""
         if (key, where) not in self._words:
             entries = self.arrays["words"][listed_under(self.arrays["keys"], key)].astype(np.int64)
-            self._words[key, where] = np.unique(entries[entries & where == where] >> 2) if len(entries) else entries
+            self._words[key, where] = np.unique(entries[entries & where == where] >> 3) if len(entries) else entries
         return self._words[key, where]
 
     def _choices(self, name: Name, offset: int = 0, depth: int = 1) -> Iterator[list[I64]]:
@@ -110,19 +117,34 @@ class Digest:
                 rests = [[]] if last else self._choices(name, end, depth + 1) if depth < MOST_WORDS else []
                 yield from ([words, *rest] for rest in rests)
 
-    def forms(self, name: Name, thesaurus: Thesaurus) -> Iterator[Form]:
+    def _spelled(self, name: Name, lines: I64, thesaurus: Thesaurus) -> tuple[list[str], list[str | None]]:
+        """Phrases of word ids as text, and the name's bones in each that spells it."""
+        columns = [self.segment.vocabulary.strings(column) for column in lines.T]
+        if len(columns) > 1:
+            phrases = list(zip(*columns, strict=True))
+            return list(map(" ".join, phrases)), [name.spelled_by(words, thesaurus) for words in phrases]
+        # Thousands of compounds have GFP. They have no case or affix to check, only that the checksum was right.
+        small, bare = name.bones.lower(), set(self.words(name.latin, _NO_AFFIX).tolist())
+        return columns[0], [
+            small
+            if number in bare and len(word) >= CASELESS_FROM and small in word
+            else name.spelled_by([word], thesaurus)
+            for number, word in zip(lines[:, 0].tolist(), columns[0], strict=True)
+        ]
+
+    def forms(self, name: Name, thesaurus: Thesaurus) -> Iterator[Forms]:
         """The phrases here that spell a name."""
         for each in (name, *name.in_lists):
             for choices in self._choices(each):
                 starts, lines = phrase_places(self.segment.postings, choices)
-                if not len(starts):
-                    continue
-                order = np.lexsort(lines.T)
-                bounds = np.flatnonzero(np.diff(lines[order], axis=0, prepend=-1, append=-1).any(axis=1)).tolist()
-                for first, end in pairwise(bounds):
-                    words = tuple(map(self.segment.vocabulary.string, lines[order[first]].tolist()))
-                    if bones := each.spelled_by(words, thesaurus):
-                        yield Form(words, bones, starts[order[first:end]])
+                if len(starts):
+                    _, firsts, which = np.unique(
+                        lines @ _MIXERS[: len(choices)], return_index=True, return_inverse=True
+                    )
+                    phrases, bones = self._spelled(each, lines[firsts], thesaurus)
+                    kept = np.array(list(map(bool, bones)))
+                    numbers = (np.cumsum(kept) - 1)[which[kept[which]]]
+                    yield Forms(list(compress(phrases, bones)), list(filter(None, bones)), starts[kept[which]], numbers)
 
     def definitions(self, key: str) -> list[Defined]:
         """Those whose short or long form has a `name_key`."""

@@ -16,13 +16,14 @@ from protdex.lookup.features import Group, group, shifted
 from protdex.lookup.strings import Strings
 
 _AFFIXES = "prefix2 prefix3 prefix4 prefix5 suffix1 suffix2 suffix3 suffix4 suffix5"
+_GRAMS = " ".join(f"gram{n}" for n in range(8))
 _FACTS = "coarse medium fine likeness contexts any_medium any_fine any_likeness+shape any_english+shape articles+shape"
 _NEAR = "lower shape suffix3 coarse medium fine likeness"
 
 # Features of a string, by where it stands: as the token or a neighbour, or as the token's word or a neighbour.
 # A model records the ones that it was trained with.
 TEMPLATES: dict[str, str] = {
-    "token0": f"cased lower shape pattern length+shape prefix1+shape {_AFFIXES} {' '.join(f'gram{n}' for n in range(8))} {_FACTS}",
+    "token0": f"cased lower shape pattern length+shape prefix1+shape {_AFFIXES} {_GRAMS} {_FACTS}",
     "token-1": "lower pattern any_medium",
     "token1": "lower pattern any_medium",
     "token-2": "lower shape",

@@ -39,7 +39,7 @@ def feature(name: str, *columns: NDArray[Any]) -> U32:
 
 
 def shifted(column: NDArray[Any], runs: I64, offset: int) -> NDArray[Any]:
-    """Each item's neighbour at an offset, or 0 where that is outside its run. Runs begin at `runs`, which ends with the end."""
+    """Each item's neighbour at an offset, or 0 outside its run. `runs` has each run's start, and then the end."""
     moved = np.roll(column, -offset)
     for step in range(abs(offset)):
         edges = runs[1:] - 1 - step if offset > 0 else runs[:-1] + step

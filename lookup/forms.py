@@ -21,7 +21,8 @@ _SIBLINGS = 4  # how far apart the numbers in ERK1/2 or Smad1/5 can be
 class Name:
     """A name as protein search looks for it."""
 
-    def __init__(self, text: str, listed: bool = False) -> None:
+    def __init__(self, text: str, listed: str = "") -> None:
+        """`listed` has the bones of the name that this is a list of."""
         self.text, self._listed, parts = text, listed, stretches(text)
         self.bones = "".join(parts)
         self.latin = as_latin(self.bones)
@@ -42,10 +43,10 @@ class Name:
         stem, last = numbered[1], int(numbered[2])
         lists = [f"{first} {last}" for first in range(max(last - (_SIBLINGS if last < 10 else 1), 1), last)]
         lists += [f"1 {middle} {last}" for middle in range(2, last) if last < 10]
-        return [Name(stem + each, listed=True) for each in lists]
+        return [Name(stem + each, listed=self.bones) for each in lists]
 
     def _case_fits(self, reading: Reading, offset: int, caseless: bool) -> bool:
-        """Case is free with a digit, in a word that has lost its own, for Greek, and for a lower-case name's first letter."""
+        """Case is free with a digit, in a long word, for Greek, and for a lower-case name's first letter."""
         bones = reading.bones
         if offset == 0 and self.bones[:2].islower():
             bones = bones[0].lower() + bones[1:]
@@ -88,7 +89,7 @@ class Name:
             if not last and (whole := self.spelled_by(words[1:], thesaurus, end, bones)):
                 return whole
             if last and form_key(bones) == form_key(self.bones):
-                return bones
+                return self._listed or bones
         return None
 
 

@@ -92,7 +92,8 @@ def build_lattice(scores: NDArray[np.int16], scale: float, sentences: I64) -> La
     """From each token's log odds of every label but 0, in steps of `scale`."""
     odds = scores * np.float32(scale)
     np.exp(np.clip(odds, -30, 30, out=odds), out=odds)
-    lattice = Lattice(odds.reshape(-1), *np.empty((3, len(odds))), odds.shape[1] // 4)
+    outside, forward, backward = np.empty((3, len(odds)))
+    lattice = Lattice(odds.reshape(-1), outside, forward, backward, odds.shape[1] // 4)
     _sweep(lattice, sentences, np.empty(lattice.classes))
     return lattice
 

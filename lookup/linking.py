@@ -26,7 +26,8 @@ _MARGIN = 0.5
 _ABSTRACT_NAMES = 25  # at most; an abstract defines whatever is not a gene symbol, so there a contested name is one
 _REMEMBERED = 300_000  # names
 _GENERIC = re.compile(
-    r"^(?:(?i:human|mouse|murine|rat|anti|phospho|p|pro|recombinant)[ -])+|(?: (?:genes?|proteins?|mRNA|kinase|family|complex))+$"
+    r"^(?:(?i:human|mouse|murine|rat|anti|phospho|p|pro|recombinant)[ -])+"
+    r"|(?: (?:genes?|proteins?|mRNA|kinase|family|complex))+$"
 )
 _ISOFORM = re.compile(r"(\w{2,}-?\d+)(?:[A-Za-z]|[- ]?(?:alpha|beta|[αβ])|v\d+)|[a-z]{1,2}-?([A-Z][\w-]{2,})")
 _EMPTY_WORDS = frozenset(

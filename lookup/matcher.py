@@ -38,12 +38,8 @@ def _hash(node: int, word: int) -> int:
 def _may_follow(trie: Trie, node: int, word: int) -> int:
     """1 for every edge, and 0 for most other pairs."""
     bit = _hash(node, word)
-    return (
-        wide(trie.sieve[bit >> 3 & len(trie.sieve) - 1]) >> (bit & 7)
-        & trie.flags[node] >> 1
-        & trie.flags[word] >> 2
-        & 1
-    )
+    sieved = wide(trie.sieve[bit >> 3 & len(trie.sieve) - 1]) >> (bit & 7)
+    return sieved & wide(trie.flags[node]) >> 1 & wide(trie.flags[word]) >> 2 & 1
 
 
 @inline

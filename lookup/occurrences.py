@@ -1,6 +1,8 @@
 """Where an index has a name: by the strict rule, or by protein search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,7 +16,7 @@ from protdex.indexer.snapshot import Snapshot
 from protdex.indexer.words import split_words, word_key
 from protdex.lookup.digests import Digest
 from protdex.lookup.hits import query_keys
-from protdex.lookup.proteins import Resolver, Sought, are_meant
+from protdex.lookup.proteins import Resolver, Sought, are_meant, has_lost_case
 from protdex.lookup.senses import genes_over, senses
 
 
@@ -59,39 +61,35 @@ def strict_occurrences(snapshot: Snapshot, name: str) -> Occurrences:
     )
 
 
-class _Run(NamedTuple):
-    places: I64
-    words: tuple[str, ...]
-    doubtful: bool
-    sought: Sought
-
-
-def _runs(resolver: Resolver, digests: Sequence[Digest], sought: Sought) -> Iterator[_Run]:
-    doubts: dict[tuple[str, ...], bool] = {}
-    for number, digest in enumerate(digests):
-        defining = [row for place, row in sought.defined_in if place == number]
-        for words, bones, positions in digest.forms(sought.name, resolver.thesaurus):
-            if words not in doubts:
-                doubts[words] = resolver.is_doubtful(sought, bones, words)
-            if defining:
-                defined = np.isin(unit_of(digest.segment.article_starts, positions), defining)
-                yield _Run(positions[defined] + number * MOST_POSITIONS, words, False, sought)
-            yield _Run(positions + number * MOST_POSITIONS, words, doubts[words], sought)
+def _candidates(
+    resolver: Resolver, digests: Sequence[Digest], names: Sequence[Sought]
+) -> tuple[Occurrences, I64, NDArray[np.bool_]]:
+    """Every form of the names, in no order, with which name each is and whether it is doubtful."""
+    forms: dict[str, int] = {}
+    tables = [np.empty((5, 0), np.int64)]
+    for (code, sought), (number, digest) in product(enumerate(names), enumerate(digests)):
+        is_doubtful = cache(partial(resolver.is_doubtful, sought))
+        for phrases, bones, positions, which in digest.forms(sought.name, resolver.thesaurus):
+            codes = np.array([forms.setdefault(phrase, len(forms)) for phrase in phrases], np.int64)
+            doubtful = np.array(list(map(is_doubtful, bones, map(has_lost_case, phrases))), bool)[which]
+            if defining := [row for place, row in sought.defined_in if place == number]:
+                doubtful &= ~np.isin(unit_of(digest.segment.article_starts, positions), defining)
+            length = phrases[0].count(" ") + 1 if phrases else 0
+            tables.append(
+                np.array(np.broadcast_arrays(positions + number * MOST_POSITIONS, length, codes[which], code, doubtful))
+            )
+    places, lengths, codes, sought_by, doubts = np.concatenate(tables, axis=1)
+    return Occurrences(places, lengths, codes, list(forms)), sought_by, doubts > 0
 
 
 def protein_occurrences(
     snapshot: Snapshot, resolver: Resolver, digests: Sequence[Digest], names: Sequence[Sought], workers: Workers
 ) -> tuple[Occurrences, Occurrences]:
     """The occurrences that count, which may overlap, and those that an article does not support."""
-    runs = [run for sought in names for run in _runs(resolver, digests, sought)]
-    forms = {words: code for code, words in enumerate(dict.fromkeys(run.words for run in runs))}
-    places = np.concatenate([np.empty(0, np.int64), *(run.places for run in runs)])
-    order = places.argsort(kind="stable")
-    run_of = np.repeat(np.arange(len(runs)), [len(run.places) for run in runs])[order]
-    found = _shown(
-        snapshot, Occurrences(places[order], np.array([len(run.words) for run in runs], int)[run_of], run_of, [])
-    )
-    counts = ~np.array([run.doubtful for run in runs], bool)[found.codes]
+    found, sought_by, doubts = _candidates(resolver, digests, names)
+    order = found.places.argsort(kind="stable")
+    order = order[snapshot.shown[unit_of(snapshot.article_places, found.places[order])]]
+    found, sought_by, counts = found.only(order), sought_by[order], ~doubts[order]
     # A doubtful form inside a sure one, as "Met" is in "Met receptor", needs no verdict.
     doubtful = np.flatnonzero(~counts & ~found.overlapping(found.only(counts)))
     if len(doubtful):
@@ -105,8 +103,5 @@ def protein_occurrences(
                 tagged[segment].arrays, positions, positions + found.lengths[doubtful[part]]
             ):
                 numbers = doubtful[part][phrases]
-                counts[numbers[are_meant([run.sought for run in runs], found.codes[numbers], genes)]] = True
-    found = found._replace(
-        codes=np.array([forms[run.words] for run in runs], int)[found.codes], forms=list(map(" ".join, forms))
-    )
+                counts[numbers[are_meant(names, sought_by[numbers], genes)]] = True
     return found.only(counts), found.only(~counts)

@@ -1,7 +1,7 @@
 """From a query to the names to look for, and which of their forms need an article's support."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,6 +43,11 @@ class Meaning(NamedTuple):
     gene: int | None
     candidates: list[int]  # every gene that has the name, likeliest first
     sought: list[Sought]
+
+
+def has_lost_case(phrase: str) -> bool:
+    """Whether any of some words' keys is long enough to have been folded."""
+    return len(phrase) >= CASELESS_FROM and (" " not in phrase or max(map(len, phrase.split())) >= CASELESS_FROM)
 
 
 def _partners(key: str, digests: Sequence[Digest]) -> dict[str, list[tuple[int, int]]]:
@@ -105,7 +110,7 @@ class Resolver:
     def _defined(self, known: Sequence[Sought], digests: Sequence[Digest]) -> Iterator[Sought]:
         """The other halves of the corpus's definitions of sure names, where those are their usual meaning."""
         seen = {name_key(each.name.text) for each in known}
-        unsure = {name_key(each.name.text) for each in known if self.is_doubtful(each, each.name.bones, ())}
+        unsure = {name_key(each.name.text) for each in known if self.is_doubtful(each, each.name.bones)}
         for key, each in {name_key(each.name.text): each for each in known}.items():
             for other, places in _partners(key, digests).items() if key not in unsure else ():
                 other_key = name_key(other)
@@ -128,7 +133,7 @@ class Resolver:
         sought = list({each.name.bones: each for each in reversed(sought)}.values())[::-1]
         return Meaning(gene, candidates, [*sought, *self._defined(sought, digests)])
 
-    def is_doubtful(self, sought: Sought, bones: str, words: Iterable[str]) -> bool:
+    def is_doubtful(self, sought: Sought, bones: str, caseless: bool = False) -> bool:
         """Whether a form, as some words write it, is often something other than a protein."""
         lists, name, key = self.shipped.lists, sought.name.bones, form_key(bones)
         if sought.always_doubtful:
@@ -136,7 +141,7 @@ class Resolver:
         if sought.genes is None and not self.shipped.named(key) and not self.thesaurus.named(key):
             return False  # the query is no protein that we know, so there is no sense to choose
         # A long word has lost its case, so it may be the name as it was given, or the English word.
-        caseless = max(map(len, (bones, *words))) >= CASELESS_FROM
+        caseless |= len(bones) >= CASELESS_FROM
         spelled = bones.lower() if len(bones) >= CASELESS_FROM else name if caseless else bones
         if lists("english", bones.lower()) and (caseless or not bones.isupper()):
             return not lists("trusted", bones.lower() if caseless else bones)

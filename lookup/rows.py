@@ -44,7 +44,7 @@ def column_values(column: Column) -> Sequence[Any]:
     """A column's value in each row."""
     if isinstance(column, Coded):
         column = objects(column.values)[column.codes]
-    return column.tolist() if isinstance(column, np.ndarray) else column  # type: ignore[no-any-return]
+    return column.tolist() if isinstance(column, np.ndarray) else column
 
 
 def block_rows(row_type: type[Row], block: Block) -> Iterator[Row]:

@@ -67,9 +67,8 @@ def tagged_in(batch: Batch, tagging: Recogniser) -> tuple[dict[str, NDArray[Any]
     sure = _beyond_doubt(batch, found, starts, ends, genes)
     kept = sure | (np.asarray(found.confidence) >= 0.5)
     columns = {"starts": starts, "ends": ends, "genes": genes, "sure": sure}
-    return {name: column[kept] for name, column in columns.items()}, Found(
-        *(each[kept] for each in found[:3]), found.names
-    )
+    found = Found(found.starts[kept], found.ends[kept], found.codes[kept], found.names)
+    return {name: column[kept] for name, column in columns.items()}, found
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class _Tag:
     tagging: Recogniser
 
     def __call__(self, articles: Iterable[Article]) -> tuple[list[I64], dict[int, str]]:
-        tables, spellings = [], {}
+        tables, spellings = [], dict[int, str]()
         for batch in batches(articles):
             columns, found = tagged_in(batch, self.tagging)
             sums = list(map(checksum, found.names))
@@ -112,7 +111,7 @@ def _cache_name(thesaurus: Thesaurus) -> str:
 
 
 def _nothing(segment: Segment) -> Arrays:
-    arrays = {name: np.empty(0, kind) for name, kind in _COLUMNS.items()}
+    arrays: dict[str, NDArray[Any]] = {name: np.empty(0, kind) for name, kind in _COLUMNS.items()}
     return arrays | {"done": np.zeros(len(segment), bool), "spellings": as_json([])}
 
 

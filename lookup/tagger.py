@@ -1,4 +1,4 @@
-"""The tagger: a structured SVM judges each token in its sentence, and then each name is decided once for its article."""
+"""The tagger: a structured SVM judges each token in its sentence, then each name is decided once for its article."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from protdex.indexer.native import F32, I64, U32
 
 
 class Tagged(NamedTuple):
-    """Names in a batch, in order and apart: the bytes from starts[i] to ends[i] are of the class numbered classes[i]."""
+    """Names in a batch, in order and apart: the bytes from starts[i] to ends[i] are of class classes[i]."""
 
     starts: U32
     ends: U32

@@ -81,7 +81,7 @@ class Thesaurus:
             }
         ]
         keys, numbers, counts = np.array(sorted(listed), np.uint32).reshape(-1, 3).T.copy()
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "records": np.frombuffer(b"".join(records), np.uint8),
             "record_starts": np.cumsum([0, *map(len, records)], dtype=np.uint32),
             "keys": keys,
@@ -168,4 +168,4 @@ class Thesaurus:
     def lists(self, name: str, text: str) -> bool:
         """Whether one of the shipped sets, `trusted`, `doubtful`, `contested` or `english`, has a string."""
         span = listed_under(self._arrays[name], text)
-        return span.stop > span.start
+        return bool(span.stop > span.start)

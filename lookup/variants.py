@@ -9,7 +9,7 @@ from protdex.lookup.dictionary import Dictionary
 from protdex.lookup.forms import MOST_WORDS, Name
 from protdex.lookup.found import Found
 from protdex.lookup.linking import Definitions
-from protdex.lookup.proteins import Resolver, Sought, are_meant
+from protdex.lookup.proteins import Resolver, Sought, are_meant, has_lost_case
 from protdex.lookup.readings import readings
 from protdex.lookup.recognisers import Recogniser
 from protdex.lookup.senses import genes_over, sense_tagger, tagged_in
@@ -67,7 +67,7 @@ class VariantLookup(Recogniser):
                 ]
                 # Of the names that share a key, the one written most like this form stands for all.
                 for code, each, bones in sorted(spelled, key=lambda one: one[1].name.bones != one[2])[:1]:
-                    found.append((code, each, self._resolver.is_doubtful(each, bones, words)))
+                    found.append((code, each, self._resolver.is_doubtful(each, bones, has_lost_case(" ".join(words)))))
             goes_on = any(key in self._beginnings or key.rstrip("0123456789") in self._beginnings for key in begun)
             if len(self._spelled) > _REMEMBERED:
                 self._spelled.clear()
@@ -75,7 +75,9 @@ class VariantLookup(Recogniser):
         return self._spelled[words]
 
     def _forms(self, name: Name, words: _Words) -> list[str]:
-        spellings = (each.spelled_by(words, self.thesaurus) for each in (name, *(name.in_lists if words[1:] else ())))
+        spellings = (
+            each.spelled_by(words, self._resolver.thesaurus) for each in (name, *(name.in_lists if words[1:] else ()))
+        )
         return list(filter(None, spellings))[:1]
 
     def find(self, batch: Batch) -> Found:

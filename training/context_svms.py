@@ -192,9 +192,9 @@ def train_contexts(
     for line, each, (its_coefficients, _) in zip(coefficients, chosen, fits, strict=True):
         line[each] = its_coefficients
     intercepts, models = np.reshape([intercept for _, intercept in fits], (len(held_out), -1)), []
-    for its, its_intercepts in zip(coefficients.reshape(len(held_out), len(pairs), -1), intercepts, strict=True):
-        support = its.any(axis=0)
-        models.append(ContextModel(vocabulary, sets[support], its.T[support], its_intercepts, parameters.gamma))
+    for lines, its_intercepts in zip(coefficients.reshape(len(held_out), len(pairs), -1), intercepts, strict=True):
+        support = lines.any(axis=0)
+        models.append(ContextModel(vocabulary, sets[support], lines.T[support], its_intercepts, parameters.gamma))
 
     margins = [model.scores(sets) * labels[:, None] for model in models]
     radius = 2 - 2 * np.exp(-parameters.gamma * sets.shape[1])  # R², as SVMlight takes it: from the empty context

@@ -69,7 +69,7 @@ def ballot(genes: Sequence[Gene]) -> list[str]:
 
 
 def dictionary_names(genes: Sequence[Gene], verdicts: Mapping[Key, Verdict]) -> list[str]:
-    """Mined names first, then the nomenclature's. Where the corpus has too little to say, the paper's filters decide."""
+    """Mined names first, then the nomenclature's. Where the corpus says too little, the paper's filters decide."""
     mined = [row.name for row in dictionary_of(verdicts.values())]
     known = list(dict.fromkeys(chain(mined, (gene.symbol for gene in genes), *(gene.names for gene in genes))))
     names = list(dict.fromkeys(chain(known, *map(respellings, known))))

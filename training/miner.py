@@ -101,7 +101,7 @@ class Miner:
         elif steps := [step for step, its in mining.removed if its == key]:
             reason = f"removed from the frequent terms: {' or '.join(steps)}"
         else:
-            reason = f"it never occurs {self.parameters.frequency} times in one article, within {self.parameters.longest} words"
+            reason = f"it never occurs {self.parameters.frequency} times in one article, or is too long"
         reason += ", and the tagger never takes it" * bool(not verdict and mining.nominate)
         contexts = sorted(_scored_contexts(mining, numbers, key), reverse=True)
         shown = contexts[:_CONTEXTS_SHOWN] + contexts[_CONTEXTS_SHOWN:][-_CONTEXTS_SHOWN:]

@@ -66,7 +66,7 @@ def report(
         f"over {_EDGES[-1]:,.0f}",
     ]
     counts = np.bincount(np.digitize(scores, _EDGES, right=True), minlength=len(labels)).tolist()
-    template = jinja2.Template(
+    template: jinja2.Template = jinja2.Template(
         Path(__file__).with_name("data").joinpath("report.html").read_text("utf-8"), autoescape=True
     )
     return template.render(

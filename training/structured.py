@@ -129,24 +129,28 @@ def _kin(classes: int, width: int, kinship: float) -> F32:
     for part in (labels // 4, labels % 4) if classes > 1 else (labels // 4,):
         kin[1 : 4 * classes + 1, 1 : 4 * classes + 1] += kinship * (part[:, None] == part)
     kin[0, 0] = kin[1, 1]
-    return kin / kin[0, 0]
+    return np.asarray(kin / kin[0, 0])
 
 
 def fit_weights(examples: Examples, chosen: I64, classes: int, mixture: Sequence[float], fitting: Fitting) -> F32:
-    """Weights from some sentences, averaged over the later epochs. mixture[c] is the share of corpus c + 1's offsets."""
+    """Weights from some sentences, averaged over the later epochs, with a share of each corpus's offsets."""
     width, table_rows = -(-(4 * classes + 1) // LANES) * LANES, 1 << fitting.bits
     longest, tables = int((examples.ends - examples.starts).max()), 1 + len(mixture)
     state = _State(
-        np.zeros(tables * table_rows * width, np.float32),
-        np.full(tables * table_rows, 2, np.float32),
-        _kin(classes, width, fitting.kinship).reshape(-1),
-        *np.zeros((2, longest * width), np.float32),
-        *np.zeros((2, width), np.float32),
-        *np.zeros((3, longest * (classes + 1)), np.int32),
-        table_rows,
-        width,
-        classes,
-        examples.rows.shape[1],
+        weights=np.zeros(tables * table_rows * width, np.float32),
+        squares=np.full(tables * table_rows, 2, np.float32),
+        kin=_kin(classes, width, fitting.kinship).reshape(-1),
+        scores=np.zeros(longest * width, np.float32),
+        free_scores=np.zeros(longest * width, np.float32),
+        step=np.zeros(width, np.float32),
+        states=np.zeros(classes + 1, np.float32),
+        back=np.zeros(longest * (classes + 1), np.int32),
+        guessed=np.zeros(longest, np.int32),
+        wanted=np.zeros(longest, np.int32),
+        table_rows=table_rows,
+        width=width,
+        classes=classes,
+        features=examples.rows.shape[1],
     )
     rng, total, shares = (
         np.random.default_rng(fitting.seed),

@@ -16,7 +16,7 @@ from protdex.lookup.evidence import TEMPLATES, Evidence
 from protdex.lookup.tagger import Decider, StructuredTagger
 from protdex.training.alignment import in_batches
 from protdex.training.examples import Corpus, make_examples, token_labels
-from protdex.training.gold import Document
+from protdex.training.gold import PROTEIN, Document
 from protdex.training.structured import Examples, Fitting, fit_weights
 
 _FOLDS = 3
@@ -58,6 +58,8 @@ def _judged_names(
         gold = np.append(0, np.cumsum(token_labels(evidence.tokens, its, tagger.classes) != 0))
         agree = 2 * (gold[found.ends] - gold[found.starts]) >= found.ends - found.starts
         right = 2 * np.bincount(found.names, agree) >= found.counts
+        if list(tagger.classes) == [PROTEIN]:  # corpora mark the 2 of "ERK1 and 2", which names nothing by itself
+            right &= ~found.are_fragments()
         known = right | corpus.marks_families | ~evidence.family_tokens()[found.starts[found.firsts]]
         features.append(found.features()[known])
         verdicts.append(right[known])

@@ -52,12 +52,12 @@ class Votes:
 
 @dataclass(frozen=True)
 class Nominate:
-    """The job of listing each article's names: (key, spelling, confidence), with a confidence of 0 for one by definition."""
+    """The job of listing each article's names as (key, spelling, confidence), which is 0 for one by definition."""
 
     tagging: Tagging
 
     def __call__(self, articles: Iterable[Article]) -> list[tuple[Key, str, float]]:
-        nominated = []
+        nominated: list[tuple[Key, str, float]] = []
         for batch in batches(articles):
             found = self.tagging.find(batch)
             counts = tally(found.starts, found.codes, batch.article_bytes, len(found.names))

@@ -53,7 +53,7 @@ class Corpus(NamedTuple):
 
 def read_corpus(articles: Iterable[Article]) -> Corpus:
     """Spellings that differ only in dashes or in Greek letters are one word."""
-    vocabulary, streams, seen = GrowingVocabulary(), [], []
+    vocabulary, streams, seen = GrowingVocabulary(), [], list[U32]()
     for batch in batches(articles):
         tokens = Tokens(batch)
         strings = Strings(tokens)

@@ -107,8 +107,6 @@ def mine(
         return
     with options.results_file(None) as file:
         protdex.write(protdex.Rows.of(protdex.Step, result), file, options.chosen_format(format, None))
-    say(
-        f"Wrote catalog.tsv, dictionary.tsv with {options.counted(result[-1].distinct, 'name')}, and report.html to {out}."
-    )
+    say(f"Wrote catalog.tsv, dictionary.tsv ({options.counted(result[-1].distinct, 'name')}) and report.html to {out}.")
     if not result[-1].distinct:
         say("No name passed: the articles may be too few or too short, or not about proteins. Try a lower --frequency.")

@@ -38,7 +38,7 @@ def _listing(title: str, about: str, sentences: Iterable["protdex.SentenceHit"],
 def _listings(search: "protdex.Search", view: str) -> Iterator[str]:
     if view == "related":
         for row in protdex.related(search, _RELATED):
-            about = f"with {row.query} in {row.articles:,} of its {counted(row.all_articles, 'article')}, association {row.association}"
+            about = f"with {row.query} in {row.articles:,} of its {counted(row.all_articles, 'article')}"
             yield _listing(row.name, about, row.sentences, False)
         return
     for hit, sentences in search.excerpts(most=None if view == "sentences" else 1):
@@ -61,9 +61,7 @@ def _explain(search: "protdex.Search") -> None:
             else f"{search.query} can mean {others}. Search for one to get its synonyms."
         )
     if search.set_aside:
-        say(
-            f"{search.query}: {counted(search.set_aside, 'article')} set aside, where it is something else; --strict counts all."
-        )
+        say(f"{search.query}: {counted(search.set_aside, 'article')} set aside, where it is something else.")
     if not len(search) and not search.set_aside and (near := protdex.suggestions(search)):
         say(f"{search.query}: try {', '.join(near)}.")
 

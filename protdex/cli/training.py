@@ -46,9 +46,7 @@ def tagger(gold: tuple[Path, ...], out: Path, classes: tuple[str, ...], trainer:
     documents = protdex.only_classes(protdex.read_gold(gold), classes)
     model = trainer(documents)
     model.save(out)
-    say(
-        f"Trained on {counted(len(documents), 'document')} for {', '.join(model.classes)}. Use it with `tag --model {out}`."
-    )
+    say(f"Trained on {counted(len(documents), 'document')} for {', '.join(model.classes)}. Try `tag --model {out}`.")
 
 
 @train.command()

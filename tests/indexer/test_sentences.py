@@ -18,7 +18,7 @@ def split(text):
     [
         "The protein was purified as in Wu et al. [3] from E. coli cells (Fig. 2A) at pH 7.5.",
         f"{LONG} cyclin A. |p21 blocks this binding in every line we tried.",
-        f"{LONG} it. |mRNA levels of the complex were the same in all; |and why would they not be in this cell line? |No!",
+        f"{LONG} it. |mRNA levels of the complex were alike in all; |and why would they not be in this cell line? |No!",
         f"{LONG} S. aureus-infected cells, e.g. HeLa, as in Fig. 2 and Smith et al. 2001.",
         f"{LONG} it. |let-7 does not.",
         f"{LONG} it (as shown. Twice; see [a. B]). |Then it stops.",

@@ -10,7 +10,13 @@ from collections import Counter
 import protdex
 
 # Small tasks make many commits.
-_INDEX = "import protdex.indexer.updates as u, protdex.cli as c; u._LEAST_TASK = u._MOST_TASK = 60_000; print(flush=True); c.main()"
+_INDEX = """
+from protdex import cli
+from protdex.indexer import updates
+updates._LEAST_TASK = updates._MOST_TASK = 60_000
+print(flush=True)
+cli.main()
+"""
 
 
 def write_articles(folder, numbers, version):
