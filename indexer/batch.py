@@ -12,7 +12,7 @@ from protdex.indexer.native import I64, U32, kernel
 from protdex.indexer.sentences import sentence_cuts
 from protdex.indexer.words import Words, code_points
 
-BATCH_BYTES = 1 << 19  # a batch's arrays stay in the processor's cache
+BATCH_BYTES = 1 << 20  # a batch's arrays stay in the processor's cache
 
 
 class Sentence(NamedTuple):
@@ -26,7 +26,6 @@ class Sentence(NamedTuple):
 
 @kernel
 def _words_before(starts: U32, cuts: U32, counts: I64) -> int:
-    """As `np.searchsorted`, and several times as fast, since the cuts rise too."""
     word = 0
     for cut in range(len(cuts)):
         while word < len(starts):
@@ -38,6 +37,13 @@ def _words_before(starts: U32, cuts: U32, counts: I64) -> int:
                 break
         counts[cut] = word
     return 0
+
+
+def count_before(starts: U32, cuts: U32) -> I64:
+    """As `np.searchsorted`, and several times as fast, since the cuts rise too."""
+    counts = np.empty(len(cuts), np.int64)
+    _words_before(starts, cuts, counts)
+    return counts
 
 
 @kernel
@@ -71,8 +77,7 @@ class Batch:
             if 0 < offset < len(article.utf8)
         ]
         cuts = sentence_cuts(self.words.text, self.article_bytes, np.array(paragraphs, np.int64))
-        first_words = np.empty(len(cuts), np.int64)
-        _words_before(self.words.starts, cuts, first_words)
+        self.cuts, first_words = cuts, count_before(self.words.starts, cuts)
         worded = np.flatnonzero(first_words[:-1] < first_words[1:])
         self.sentence_starts, self.sentence_ends = cuts[worded], cuts[worded + 1]  # bytes, with spaces around
         self.sentence_words: I64 = np.append(first_words[worded], len(self.words))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from protdex.indexer.batch import Batch
+from protdex.indexer.batch import Batch, count_before
 from protdex.indexer.bits import wide
 from protdex.indexer.native import I64, U8, U32, kernel
 from protdex.indexer.words import DIGIT, IGNORED, JOINER, MARK, SPACE, character_at, character_kinds
@@ -46,8 +46,8 @@ class Tokens:
         self.starts, self.ends = starts[:count], ends[:count]
         self.units: I64 = np.append(np.flatnonzero(opens[:count].view(bool)), count)
         # The first token of each sentence, and of each article. Marks between sentences make sentences of their own.
-        cuts = np.concatenate([batch.sentence_starts, batch.sentence_ends, batch.article_bytes.astype(np.uint32)])
-        self.sentences: I64 = np.unique(np.searchsorted(self.starts, cuts))
+        firsts = count_before(self.starts, batch.cuts)
+        self.sentences: I64 = firsts[np.diff(firsts, prepend=-1) > 0]
         self.articles: I64 = np.searchsorted(self.starts, batch.article_bytes.astype(np.uint32))
 
     def __len__(self) -> int:

@@ -12,9 +12,10 @@ from protdex.indexer.native import U32
 
 # A short form in brackets: a word or two with a capital or a digit, perhaps with more after a comma or semicolon.
 _BRACKETED = re.compile(
-    rb" \(((?=[^ (),;]*[A-Z0-9])[A-Za-z\xce][^\s(),;=<>]{1,11}(?: [A-Z0-9][^\s(),;]{0,2})?)(?:\)|[,;] (?!\d{4}))"
+    rb" \((?!Fig|Table|Video|Eq)((?=[^ (),;]*[A-Z0-9])[A-Za-z\xce][^\s(),;=<>]{1,11}(?: [A-Z0-9][^\s(),;]{0,2})?)"
+    rb"(?:\)|[,;] (?!\d{4}))"
 )
-_CLAUSE = re.compile(rb".*(?:[;:?!\n]|[.,] )", re.DOTALL)
+_CLAUSE_BACKWARDS = re.compile(rb"[;:?!\n]| [.,]")
 _FILLERS = frozenset(b"a an and as at by for from in is of on or the to was were with".split())
 _REACH = 160  # bytes before the bracket
 
@@ -44,8 +45,8 @@ def _definitions(utf8: bytes) -> Iterator[Definition]:
     for bracket in _BRACKETED.finditer(utf8):
         end, short = bracket.start(), bracket[1].translate(None, b"-./ ^+'").lower()
         reach = max(end - _REACH, 0)
-        clause = _CLAUSE.match(utf8, reach, end)
-        first = clause.end() if clause else utf8.find(b" ", reach, end + 1) + 1 if reach else 0
+        clause = _CLAUSE_BACKWARDS.search(utf8[reach:end][::-1])
+        first = end - clause.start() if clause else utf8.find(b" ", reach, end + 1) + 1 if reach else 0
         before = utf8[first:end].lower()
         start = _long_start(before, short) if len(short) > 1 else -1
         if start < 0:

@@ -101,9 +101,13 @@ class Candidates:
         )
         firsts = firsts[distinctive]
         bounds = np.cumsum([0, *(ends - starts)[firsts]])
-        pieces = strings.of_token[(starts[firsts] - bounds[:-1])[owners(bounds)] + np.arange(bounds[-1])]
-        free = np.append(strings.of_token * (self._taken == 0), np.uint32(0))
-        found = match(build_trie(len(strings), pieces, bounds.astype(np.uint32)), free, overlapping=True)
+        # NF‐κB and NF-kappaB are one spelling to the tagger, so they are one to the trie.
+        ids = (
+            (np.unique(evidence.columns["cased"], return_inverse=True)[1] + 1).astype(np.uint32).take(strings.of_token)
+        )
+        pieces = ids[(starts[firsts] - bounds[:-1])[owners(bounds)] + np.arange(bounds[-1])]
+        free = np.append(ids * (self._taken == 0), np.uint32(0))
+        found = match(build_trie(len(strings) + 1, pieces, bounds.astype(np.uint32)), free, overlapping=True)
         starts = found.positions.astype(np.int64)
         ends = starts + found.lengths
         kept = np.isin(self._hashes(self._cased, starts, ends), known)

@@ -15,6 +15,7 @@ from protdex.lookup.background import FAMILY, Background
 from protdex.lookup.features import Group, group, shifted
 from protdex.lookup.strings import Strings
 
+_PAIRS = "pairs"
 _AFFIXES = "prefix2 prefix3 prefix4 prefix5 suffix1 suffix2 suffix3 suffix4 suffix5"
 _GRAMS = " ".join(f"gram{n}" for n in range(8))
 _FACTS = "coarse medium fine likeness contexts any_medium any_fine any_likeness+shape any_english+shape articles+shape"
@@ -34,7 +35,7 @@ TEMPLATES: dict[str, str] = {
     "word-2": "lower medium likeness",
     "word2": "lower medium likeness",
     # Conjunctions, which differ from token to token. t is a token and w a word; `place` is the token's in its word.
-    "pairs": "place place+t0.lower place+w0.shape place+w0.fine place+w0.likeness place+w0.lower "
+    _PAIRS: "place place+t0.lower place+w0.shape place+w0.fine place+w0.likeness place+w0.lower "
     "t-1.lower+t0.lower t0.lower+t1.lower t-1.shape+t0.shape+t1.shape t0.shape+t1.lower+t2.lower "
     "place+w-1.lower+w0.shape place+w0.shape+w1.lower place+w1.medium place+w-1.medium w-1.lower+w1.lower "
     "w0.coarse+w1.coarse w-1.coarse+w0.coarse w1.lower+w2.lower w-2.lower+w-1.lower "
@@ -74,34 +75,32 @@ class Evidence:
             if name[0] == "t":
                 self._slots[name] = shifted(self.strings.of_token, self.tokens.sentences, int(name[1:]))
             else:
-                sentences = np.searchsorted(self.tokens.units, self.tokens.sentences)
+                sentences = np.append(self.unit_of_token[self.tokens.sentences[:-1]], len(self.strings.of_unit))
                 self._slots[name] = shifted(self.strings.of_unit, sentences, int(name[1:])).take(self.unit_of_token)
         return self._slots[name]
 
-    def _column(self, name: str) -> NDArray[Any]:
+    def _column(self, name: str, tokens: I64 | slice) -> NDArray[Any]:
         slot, _, column = name.partition(".")
         if column:
-            return self.columns[column].take(self._slot(slot))
+            return self.columns[column].take(self._slot(slot)[tokens])
         if name == "defined":
-            marks = np.zeros(len(self.tokens), np.uint32)
+            marks = np.zeros(len(self.tokens), np.uint8)
             for long_start, long_end, short_start, short_end in self.definitions.T.tolist():
                 marks[long_start:long_end], marks[short_start:short_end] = 1, 4
                 marks[long_start], marks[long_end - 1] = 2, 3
-            return marks
-        return (
-            self.place
-            if name == "place"
-            else shifted(self.name_marks, self.tokens.sentences, int(name.removeprefix("name")))
-        )
+            return marks[tokens]
+        if name == "place":
+            return self.place[tokens]
+        return shifted(self.name_marks, self.tokens.sentences, int(name.removeprefix("name")))[tokens]
 
-    def groups(self, templates: Mapping[str, str]) -> list[Group]:
-        """The features that templates describe."""
-        groups = []
-        for where, names in templates.items():
-            if where == "pairs":
-                wanted = set(names.replace("+", " ").split())
-                groups.append(group("", {name: self._column(name) for name in wanted}, names.split()))
-            else:
-                slot = where[0] + where.removeprefix("token").removeprefix("word")
-                groups.append(group(where, self.columns, names.split(), self._slot(slot)))
-        return groups
+    def string_groups(self, templates: Mapping[str, str]) -> list[Group]:
+        """The features that belong to strings."""
+        slots = {
+            where: where[0] + where.removeprefix("token").removeprefix("word") for where in templates if where != _PAIRS
+        }
+        return [group(where, self.columns, templates[where].split(), self._slot(slot)) for where, slot in slots.items()]
+
+    def pair_group(self, templates: Mapping[str, str], tokens: I64 | slice = slice(None)) -> Group:
+        """The conjunctions, of all tokens or of some."""
+        wanted = set(templates[_PAIRS].replace("+", " ").split())
+        return group("", {name: self._column(name, tokens) for name in wanted}, templates[_PAIRS].split())

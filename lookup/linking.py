@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from protdex.indexer.words import CASELESS_FROM
 from protdex.lookup.readings import readings
 from protdex.lookup.rows import Coded
 from protdex.lookup.species import VERTEBRATES, species_bits, taxon_bits
-from protdex.lookup.spelling import lettered, skeleton
-from protdex.lookup.thesaurus import MAMMALS, Thesaurus, checksum, name_key
+from protdex.lookup.spelling import form_key, lettered, skeleton
+from protdex.lookup.thesaurus import MAMMALS, Thesaurus, checksum
 
 Definitions = Mapping[tuple[int, str], str]  # the long form of a short form in an article
 UNKNOWN, UNSURE = -1, -2  # no gene has the name; or some do, and the article does not settle on one
@@ -30,6 +31,9 @@ _GENERIC = re.compile(
     r"|(?: (?:genes?|proteins?|mRNA|kinase|family|complex))+$"
 )
 _ISOFORM = re.compile(r"(\w{2,}-?\d+)(?:[A-Za-z]|[- ]?(?:alpha|beta|[αβ])|v\d+)|[a-z]{1,2}-?([A-Z][\w-]{2,})")
+_MAY_HAVE_PARTS = re.compile(
+    r"[^A-Za-z0-9]|^[a-z].?[A-Z]|^[hmps]\w{5}|\d[A-Za-z]|[sOT]$"
+)  # most names are spared the search
 _EMPTY_WORDS = frozenset(
     [
         "protein",
@@ -47,6 +51,7 @@ _EMPTY_WORDS = frozenset(
     ]
 )
 _PREFIX_SPECIES = {"HGNC": "human", "NCBIGene": "human", "UniProt": "human", "MGI": "mouse", "RGD": "rat"}
+_OTHER_LIFE = species_bits("fly")
 
 
 class _Candidate(NamedTuple):
@@ -77,7 +82,7 @@ def _cores(name: str) -> Iterator[str]:
         yield core
     if " " in core:
         yield from [core[:-1]] * core.endswith("s")
-    else:
+    elif _MAY_HAVE_PARTS.search(core):
         parts = {each.bones: each.uncut for each in readings(core) if each.uncut or each.at_end != each.at_start}
         # Without an affix to show for it, a part has to be most of the word: Star-PAP is not Star.
         likely = (bones for bones, uncut in parts.items() if uncut or any(map(str.isdigit, bones)))
@@ -99,21 +104,23 @@ class Linker:
 
     def __init__(self, thesaurus: Thesaurus) -> None:
         self.thesaurus = thesaurus
+        self.describe = lru_cache(_REMEMBERED)(self._describe)
         self._known: dict[str, tuple[int, list[_Candidate]]] = {}
 
-    def _named(self, name: str) -> tuple[str, dict[int, list[str]]]:
-        """The longest part of a name that the thesaurus has."""
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Linker, (self.thesaurus,)
+
+    def _named(self, name: str) -> tuple[str, str, dict[int, list[str]]]:
+        """The longest part of a name that the thesaurus has, with its key and its genes."""
         for text in _cores(name):
-            named, bones = self.thesaurus.named(name_key(text)), skeleton(text)
-            if len(bones) < CASELESS_FROM and bones.isalpha() and bones.isascii():
-                named = {
-                    gene: names
-                    for gene, names in named.items()
-                    if any(_same_case(bones, skeleton(each)) for each in names)
-                }
+            bones = skeleton(text)
+            key = form_key(bones)
+            named = self.thesaurus.named(key)
+            if named and len(bones) < CASELESS_FROM and bones.isalpha() and bones.isascii():
+                named = {gene: its for gene, its in named.items() if any(_same_case(bones, skeleton(n)) for n in its)}
             if named:
-                return text, named
-        return name, {}
+                return text, key, named
+        return name, name, {}
 
     def _prior(self, gene: int, names: list[str], text: str, uses: Mapping[int, int]) -> float:
         thesaurus = self.thesaurus
@@ -125,8 +132,8 @@ class Linker:
     def candidates(self, name: str) -> tuple[int, list[_Candidate]]:
         """A number that a name shares with its other forms, and the genes that it can mean, likeliest first."""
         if name not in self._known:
-            (text, named), thesaurus = self._named(name), self.thesaurus
-            key, priors = name_key(text), dict.fromkeys(named, 0.0)
+            (text, key, named), thesaurus = self._named(name), self.thesaurus
+            priors = dict.fromkeys(named, 0.0)
             if len(named) > 1:
                 # AKT is listed for the family and for AKT1. The family wins, unless the name is the member's symbol.
                 for family in filter(thesaurus.is_family, named):
@@ -146,8 +153,8 @@ class Linker:
 
     def usual_member(self, family: int, name: str) -> int | None:
         """The member that a family's name most often stands for, of those that the nomenclature lists it for."""
-        text, named = self._named(name)
-        listed, uses = sorted(named.keys() & self.thesaurus.members(family)), self.thesaurus.uses(name_key(text))
+        _, key, named = self._named(name)
+        listed, uses = sorted(named.keys() & self.thesaurus.members(family)), self.thesaurus.uses(key)
         return max(listed, key=lambda gene: (uses[gene], self.thesaurus.popularity[gene]), default=None)
 
     def fit(self, gene: int, long_form: str) -> float:
@@ -193,7 +200,7 @@ class Linker:
                 linked[row] = linked[long_row] = max(linked[row], linked[long_row])
         return linked
 
-    def describe(self, gene: int, name: str, species: int) -> tuple[str, tuple[str, ...]]:
+    def _describe(self, gene: int, name: str, species: int) -> tuple[str, tuple[str, ...]]:
         """The symbol and identifiers to show. The shipped tables are of mammals, so other organisms get less."""
         if gene < 0:
             return "", ()
@@ -212,10 +219,10 @@ class Linker:
 
     def columns(self, genes: I64, names: Coded, species: I64) -> tuple[Coded, Coded]:
         """The `symbol` and `identifiers` of rows, given each row's gene and species."""
-        kind = np.where(species & VERTEBRATES, species & VERTEBRATES, species > 0) * 2 + (species & VERTEBRATES == 0)
-        _, firsts, codes = np.unique(
-            (genes + 2) << 40 | names.codes.astype(np.int64) << 8 | kind, return_index=True, return_inverse=True
-        )
+        # Of an article's species only the vertebrates matter, and else whether it has any.
+        species = np.where(species & VERTEBRATES, species & VERTEBRATES, (species > 0) * _OTHER_LIFE)
+        kinds = np.where(genes < 0, 0, (genes + 1) << 40 | names.codes.astype(np.int64) << 8 | species)
+        _, firsts, codes = np.unique(kinds, return_index=True, return_inverse=True)
         rows = zip(genes[firsts].tolist(), names.codes[firsts].tolist(), species[firsts].tolist(), strict=True)
         described = [self.describe(gene, names.values[code], its) for gene, code, its in rows]
         return Coded([symbol for symbol, _ in described], codes), Coded(

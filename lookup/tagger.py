@@ -21,6 +21,7 @@ from protdex.lookup.tagging import Tagged
 
 MODEL_KIND = ("model", 1)
 METHOD = "structured"
+_HOPELESS = -2.5  # log odds
 
 
 class Decider(NamedTuple):
@@ -52,7 +53,13 @@ class StructuredTagger:
 
     def candidates(self, evidence: Evidence) -> Candidates:
         """The first pass."""
-        totals = scores(evidence.groups(self.templates), self._packed, len(evidence.tokens))
+        totals = scores(evidence.string_groups(self.templates), self._packed, len(evidence.tokens))
+        # Most tokens are plainly outside any name, and are spared the conjunctions, which cost most.
+        near = evidence.name_marks > 3
+        for label in totals.T:
+            near |= label > _HOPELESS / self.scale
+        tokens = np.flatnonzero(near)
+        totals[tokens] += scores([evidence.pair_group(self.templates, tokens)], self._packed, len(tokens))
         return Candidates(evidence, build_lattice(totals, self.scale, evidence.tokens.sentences))
 
     def tag(self, batch: Batch, min_confidence: float = 0.5) -> Tagged:

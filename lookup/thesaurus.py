@@ -33,8 +33,11 @@ def checksums(texts: Iterable[str]) -> U32:
 
 def listed_under(keys: U32, text: str) -> slice:
     """Where rising checksums have that of a string."""
-    number = np.uint32(checksum(text))
-    return slice(int(keys.searchsorted(number)), int(keys.searchsorted(number, "right")))
+    number = checksum(text)
+    start = end = int(keys.searchsorted(np.uint32(number)))
+    if start < len(keys) and keys.item(start) == number:
+        end = int(keys.searchsorted(np.uint32(number), "right"))
+    return slice(start, end)
 
 
 def name_key(name: str) -> str:
@@ -154,16 +157,18 @@ class Thesaurus:
 
     @cached_property
     def _members(self) -> dict[int, list[int]]:
-        members: dict[int, list[int]] = {}
+        direct: dict[int, list[int]] = {}
         for family, member in zip(self._arrays["families"].tolist(), self._arrays["members"].tolist(), strict=True):
-            members.setdefault(family, []).append(member)
-        return members
+            direct.setdefault(family, []).append(member)
+
+        def within(family: int) -> list[int]:
+            return [each for member in direct.get(family, ()) for each in (member, *within(member))]
+
+        return {family: list(dict.fromkeys(within(family))) for family in direct}
 
     def members(self, family: int) -> list[int]:
         """A family's members, at any depth."""
-        return list(
-            dict.fromkeys(each for member in self._members.get(family, ()) for each in (member, *self.members(member)))
-        )
+        return self._members.get(family, [])
 
     def lists(self, name: str, text: str) -> bool:
         """Whether one of the shipped sets, `trusted`, `doubtful`, `contested` or `english`, has a string."""

@@ -51,7 +51,7 @@ def make_examples(
         for batch, documents in in_batches(corpus.documents):
             evidence = Evidence(batch, background)
             tokens = evidence.tokens
-            rows.append(by_token(evidence.groups(templates), bits))
+            rows.append(by_token([*evidence.string_groups(templates), evidence.pair_group(templates)], bits))
             labels.append(token_labels(tokens, documents, classes))
             if not corpus.marks_families:
                 labels[-1][evidence.family_tokens() & (labels[-1] == 0)] = UNKNOWN
