@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,13 +76,15 @@ def _header(cell: str) -> str:
 
 
 def _header_row(rows: Iterable[list[str]]) -> int | None:
-    """A row of several headers comes before a lone one, which could be a title."""
+    """A row of several headers comes before a lone one, which could be a title, or just a word in a list of names."""
     filled = [(number, row) for number, row in enumerate(islice(rows, HEADER_WITHIN)) if "".join(row).strip()]
-    headers = [(number, row) for number, row in filled if _HEADERS.intersection(map(_header, row))]
-    for number, row in headers:
-        if sum(map(bool, row)) > 1:
+    for (number, row), (_, following) in pairwise([*filled, (0, ["", ""])]):
+        if sum(map(bool, row)) > 1 and len(following) > 1 and _HEADERS.intersection(map(_header, row)):
             return number
-    return next((number for number, row in headers if (number, row) in filled[: _TITLE_LINES + 1]), None)
+    for place, (number, row) in enumerate(filled[: _TITLE_LINES + 1]):
+        if _HEADERS.intersection(map(_header, row)) - ({"protein", "gene"} if place else set()):
+            return number
+    return None
 
 
 def _read_text(text: str, path: Path) -> Entries:

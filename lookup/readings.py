@@ -1,8 +1,7 @@
 """The names that one word can stand for: itself, a part of a compound, or what is left without an affix."""
 
 import re
-from functools import lru_cache
-from itertools import product
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from protdex.indexer.words import CASELESS_FROM
@@ -16,9 +15,6 @@ _PREFIX = re.compile(r"(?:si|sh|sg|rh|rm|pp|[phmr])(?=[A-Z])|δ")  # phospho-, s
 _CASELESS_PREFIX = re.compile(r"si|sh|sg|rh|[phmδ]")
 _SUBSTITUTION = re.compile(r"(?<=\w\w)(?i:[acdefghiklmnpqrstvwy]\d{2,4}[acdefghiklmnpqrstvwyx])$")
 _ALLELE = re.compile(r"(?<=\w\w)(?:δ.*|(?i:c?ko|wt|flox|null|rnai|cre(?:er|ert2)?))$|(?<=\d)(?:p|fl)$")  # or yeast's -p
-_MAY_HAVE_AFFIX = re.compile(
-    r"^[hHmprs]|δ|(?<=[A-Za-z])$(?:(?<=\d.)|(?<=[seilortxEILORTX]))|(?i:ert2)$"
-)  # spares most words
 _RESIDUE = "(?:ala|arg|asn|asp|cys|gln|glu|gly|his|ile|leu|lys|f?met|phe|pro|ser|thr|trp|tyr|val)"
 _PEPTIDE = re.compile(rf"(?:.*-)?{_RESIDUE}-(?:{_RESIDUE}(?:-.*)?|trna.*)")  # Met-tRNA and Gly-Met have no MET
 _HISTONE_MARK = re.compile(r"(?i:(h[134]|h2[ab])[krst]\d+(?:me|ac|ub|ph|p|cr)?\d?)")
@@ -38,36 +34,32 @@ class Reading(NamedTuple):
         return as_latin(self.bones)
 
 
-@lru_cache(1 << 16)  # the parts of compounds repeat
-def _without_affixes(bones: str, caseless: bool) -> list[Reading]:
-    """The readings of some parts joined, as if they were a whole word."""
-    found = [Reading(bones, True, True)]
-    if not _MAY_HAVE_AFFIX.search(bones):
-        return found
+def _without_affixes(bones: str, caseless: bool) -> Iterator[tuple[int, int]]:
     prefix = (_CASELESS_PREFIX if caseless else _PREFIX).match(bones)
+    starts = (0, prefix.end()) if prefix else (0,)
     ends = [len(bones), *(suffix.start() for suffix in (_SUBSTITUTION.search(bones), _ALLELE.search(bones)) if suffix)]
     if bones[-1] == "s" and len(bones) > 3:
         ends.append(len(bones) - 1)
-    for start, end in product((0, prefix.end()) if prefix else (0,), ends):
-        if 2 <= end - start < len(bones):
-            found.append(Reading(bones[start:end], start == 0, end == len(bones), bones))
-    if mark := _HISTONE_MARK.fullmatch(bones):
-        found += (Reading(f"{kind}{mark[1]}", False, False) for kind in ("", "histone"))
-    return found
+    return ((start, end) for start in starts for end in ends if end - start >= 2 or end - start == len(bones))
 
 
-def readings(key: str) -> list[Reading]:
+def readings(key: str) -> Iterator[Reading]:
     """The readings of a word's key, which has lost its case if it is long."""
     parts, caseless = lettered(key).split("-"), len(key) >= CASELESS_FROM
-    if not key or len(key) > _LONGEST:
-        return []
-    if len(parts) == 1 or _PEPTIDE.fullmatch(key):
-        return _without_affixes("".join(parts), caseless)
-    found = []
-    for end in range(1, len(parts) + 1):
-        last = end == len(parts)
-        if last or not _DESIGNATOR.fullmatch(parts[end]):
-            for start in range(max(end - _MOST_PARTS, 0), end):
-                for bones, at_start, at_end, uncut in _without_affixes("".join(parts[start:end]), caseless):
-                    found.append(Reading(bones, at_start and not start, at_end and last, uncut))
-    return [reading for reading in found if reading.bones]
+    if len(parts) > 1 and _PEPTIDE.fullmatch(key):
+        parts = ["".join(parts)]
+    for end in range(1, len(parts) + 1 if len(key) <= _LONGEST else 0):
+        if end < len(parts) and _DESIGNATOR.fullmatch(parts[end]):
+            continue
+        for start in range(max(end - _MOST_PARTS, 0), end):
+            if bones := "".join(parts[start:end]):
+                for first, last in _without_affixes(bones, caseless):
+                    whole_end = last == len(bones)
+                    yield Reading(
+                        bones[first:last],
+                        start + first == 0,
+                        whole_end and end == len(parts),
+                        bones if first or not whole_end else "",
+                    )
+                if mark := _HISTONE_MARK.fullmatch(bones):
+                    yield from (Reading(f"{kind}{mark[1]}", False, False) for kind in ("", "histone"))

@@ -42,7 +42,7 @@ def index(paths: tuple[str, ...], folder: Path, jobs: int | None, scheduler: str
 def remove(articles: tuple[str, ...], folder: Path) -> None:
     """Remove articles from the index, by identifier, file or folder.
 
-    For example: protdex remove 10.7554/eLife.00003 articles/retracted/
+    For example: protdex remove PMC1234567 articles/old/
     """
     say(f"Removed {counted(protdex.Index(folder).remove(*articles), 'article')}.")
 

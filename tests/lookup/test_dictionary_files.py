@@ -29,6 +29,11 @@ def test_list_keeps_commas_and_drops_blanks_and_comments(write):
     assert read_dictionary(write("d.txt", "# mine\n\n" + " \r\n".join(NAMES))).names == NAMES
 
 
+@pytest.mark.parametrize("word", ["protein", "Gene", "protein, ribosomal"])
+def test_a_word_in_a_list_is_no_header(word, write):
+    assert read_dictionary(write("d.txt", f"p53\n{word}\nMDM2\n")).names == ["p53", word, "MDM2"]
+
+
 def test_stray_quote_in_tsv_hides_no_row(write):
     assert read_dictionary(write("d.tsv", 'name\tnote\np53\t"open\nMDM2\tx\n')).names == ["p53", "MDM2"]
 
