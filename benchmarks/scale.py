@@ -56,15 +56,19 @@ def command(*words):
     return run
 
 
-def search():
+def large_peer():
     def build(folder):
-        numbered = enumerate(protdex.read(protdex.Index(LARGE), workers=protdex.Workers(1)))
+        numbered = enumerate(protdex.read(large_texts(), workers=protdex.Workers(1)))
         sentences = ((number, each.text) for number, article in numbered for each in protdex.split_sentences(article))
         peers.tantivy_documents(
             (f'{{"article":{number},"text":{json.dumps(text)}}}' for number, text in sentences), folder
         )
 
-    compare_queries(LARGE, corpus.made("large-peer-index", build), query_names(protdex.Index(OURS)), " at 80,528")
+    return corpus.made("large-peer-index", build)
+
+
+def search():
+    compare_queries(LARGE, large_peer(), query_names(protdex.Index(OURS)), " at 80,528")
 
 
 def updates():

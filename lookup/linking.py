@@ -37,6 +37,8 @@ _MAY_HAVE_PARTS = re.compile(
 _EMPTY_WORDS = frozenset(
     [
         "protein",
+        "enzyme",
+        "enzymes",
         "factor",
         "family",
         "member",

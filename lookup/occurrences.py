@@ -16,7 +16,7 @@ from protdex.indexer.snapshot import Snapshot
 from protdex.indexer.words import split_words, word_key
 from protdex.lookup.digests import Digest
 from protdex.lookup.hits import query_keys
-from protdex.lookup.proteins import Resolver, Sought, are_meant, has_lost_case
+from protdex.lookup.proteins import RECEPTOR, Resolver, Sought, are_meant, has_lost_case
 from protdex.lookup.senses import genes_over, senses
 
 
@@ -89,6 +89,10 @@ def protein_occurrences(
     found, sought_by, doubts = _candidates(resolver, digests, names)
     order = found.places.argsort(kind="stable")
     order = order[snapshot.shown[unit_of(snapshot.article_places, found.places[order])]]
+    ligands = np.array(list(map(resolver.has_receptor, names)), bool)[sought_by[order]]
+    for word in RECEPTOR if ligands.any() else ():
+        kept = ~(ligands & np.isin((found.places + found.lengths)[order], strict_occurrences(snapshot, word).places))
+        order, ligands = order[kept], ligands[kept]
     found, sought_by, counts = found.only(order), sought_by[order], ~doubts[order]
     # A doubtful form inside a sure one, as "Met" is in "Met receptor", needs no verdict.
     doubtful = np.flatnonzero(~counts & ~found.overlapping(found.only(counts)))

@@ -17,6 +17,7 @@ from protdex.lookup.spelling import form_key, skeleton
 from protdex.lookup.thesaurus import Thesaurus, name_key
 
 _LEAD = 1.0  # in log odds, of the likeliest gene over the next, for a query to mean it
+RECEPTOR = ("receptor", "receptors")
 _LETTER_AND_NUMBER = re.compile(r"[A-Z]\d{1,3}")  # days, residues, panels and stages
 
 
@@ -107,6 +108,11 @@ class Resolver:
                 shared = bool(others.difference(thesaurus.members(gene))) and not own
                 yield Sought(Name(name), frozenset({gene, *families}), own, shared)
 
+    def has_receptor(self, sought: Sought) -> bool:
+        """Whether the name and `receptor` make the name of another protein, as `insulin receptor` is."""
+        named = self.thesaurus.named(name_key(f"{sought.name.text} receptor"))
+        return bool(named and sought.genes and sought.genes.isdisjoint(named))
+
     def _defined(self, known: Sequence[Sought], digests: Sequence[Digest]) -> Iterator[Sought]:
         """The other halves of the corpus's definitions of sure names, where those are their usual meaning."""
         seen = {name_key(each.name.text) for each in known}
@@ -143,6 +149,8 @@ class Resolver:
         # A long word has lost its case, so it may be the name as it was given, or the English word.
         caseless |= len(bones) >= CASELESS_FROM
         spelled = bones.lower() if len(bones) >= CASELESS_FROM else name if caseless else bones
+        if caseless and len(bones) <= 3 and bones.isalpha() and sought.genes is not None:
+            return True  # too many compounds have any three letters: VE-Cad has no CAD
         if lists("english", bones.lower()) and (caseless or not bones.isupper()):
             return not lists("trusted", bones.lower() if caseless else bones)
         if caseless and any(lists("doubtful", each) for each in (spelled.upper(), spelled.title())):

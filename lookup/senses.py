@@ -1,5 +1,6 @@
 """What the tagger says of an index's articles. Each is tagged when a question first needs it, and then remembered."""
 
+import re
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from protdex.lookup.thesaurus import Thesaurus, checksum
 
 # A long text has more ways than an abstract to use a doubtful form for something else, so it needs more confidence.
 _WORDS, _NEEDED = (50, 400, 2500), (0.35, 0.4, 0.75)
+_CODE = re.compile(r"[A-Z]\d+|[ACGTU]{3}")  # days, residues and codons need the most in any text
 _LONG = 1000  # words
 _TOPIC = 4  # mentions that make a name a subject of its article
 _COLUMNS = {"starts": np.uint32, "ends": np.uint32, "genes": np.int32, "sure": np.bool_, "names": np.uint32}
@@ -51,11 +53,14 @@ def _beyond_doubt(batch: Batch, found: Found, starts: I64, ends: I64, genes: I64
         articles << 32 | np.where(genes >= 0, genes, found.codes + (1 << 30)), return_inverse=True, return_counts=True
     )
     word_starts, word_ends = batch.spans(starts, ends - starts)
-    alone = (word_starts == found.starts) & (word_ends == found.ends) & confident
-    neighbours = np.unique((sentences << 32 | meanings)[alone & (genes >= 0)]) >> 32
-    in_company = np.bincount(neighbours, minlength=len(batch.sentence_starts))[sentences] > (genes >= 0)
-    telling = alone & (in_company | (counts[meanings] >= _TOPIC) | (ends - starts > 1))
-    enough = found.confidence >= np.interp(lengths, _WORDS, _NEEDED)
+    alone, known = (word_starts == found.starts) & (word_ends == found.ends), confident & (genes >= 0)
+    close = (starts[1:] - ends[:-1] <= 1) & (sentences[1:] == sentences[:-1]) & (meanings[1:] != meanings[:-1])
+    in_company = np.zeros(len(starts), bool)
+    in_company[1:] = close & known[:-1]
+    in_company[:-1] |= close & known[1:]
+    telling = alone & (in_company | (confident & (counts[meanings] >= _TOPIC)) | (ends - starts > 1))
+    coded = np.array([bool(_CODE.fullmatch(name)) for name in found.names], bool)[found.codes]
+    enough = np.where(coded, confident, found.confidence >= np.interp(lengths, _WORDS, _NEEDED))
     return np.asarray(np.where(lengths < _LONG, enough, (np.bincount(meanings, telling) > 0)[meanings]))
 
 
@@ -107,7 +112,7 @@ class Senses:
 
 def _cache_name(thesaurus: Thesaurus) -> str:
     models = (path.stat().st_size for path in (shipped.MODELS["protein"], shipped.BACKGROUND))
-    return f"senses3_{checksum(repr([*models, thesaurus.fingerprint])):x}"
+    return f"senses4_{checksum(repr([*models, thesaurus.fingerprint])):x}"
 
 
 def _nothing(segment: Segment) -> Arrays:

@@ -9,7 +9,7 @@ from protdex.lookup.dictionary import Dictionary
 from protdex.lookup.forms import MOST_WORDS, Name
 from protdex.lookup.found import Found
 from protdex.lookup.linking import Definitions
-from protdex.lookup.proteins import Resolver, Sought, are_meant, has_lost_case
+from protdex.lookup.proteins import RECEPTOR, Resolver, Sought, are_meant, has_lost_case
 from protdex.lookup.readings import readings
 from protdex.lookup.recognisers import Recogniser
 from protdex.lookup.senses import genes_over, sense_tagger, tagged_in
@@ -102,6 +102,14 @@ class VariantLookup(Recogniser):
             ]
             kept = np.array([goes_on for goes_on, _ in spelled])[phrases] & (stream[starts + length] > 0)
             starts, phrases, length = starts[kept], phrases[kept], length + 1
+        receptors = np.array([key in RECEPTOR for key in keys])
+        for i, (places, length, code, sought, doubtful) in enumerate(found):
+            if (
+                sought.genes
+                and (followed := receptors[stream[places + length]]).any()
+                and self._resolver.has_receptor(sought)
+            ):
+                found[i] = places[~followed], length, code, sought, doubtful
         return self._supported(batch, found)
 
     def _supported(self, batch: Batch, runs: list[tuple[I64, int, int, Sought, bool]]) -> Found:

@@ -31,6 +31,7 @@ from protdex.training.votes import Key, strict_keys
 _KEPT, _DOUBTLESS, _TRUSTED = 0.5, 0.7, 0.85
 _ALWAYS = 0.93
 _FEWEST_ARTICLES = 2  # to overrule the nomenclature, or to make a synonym of a definition
+_WELL_KNOWN = 100  # articles, as Notch has
 _FEWEST_AGAINST_SYMBOL = 5  # to cast doubt on an approved symbol, written as approved
 # The share of its definitions that give a name another meaning: for it to need support, and to need proof.
 _DOUBTFUL, _CONTESTED = 0.2, 0.6
@@ -139,7 +140,7 @@ def usage(
     for (short, long), count in defined.items():
         if named := thesaurus.named(name_key(short)):
             fit, gene = max((linker.fit(gene, long), gene) for gene in named)
-            used.uses[name_key(short), gene] += count * (fit >= 0.5)
+            used.uses[name_key(short), gene] += count * (fit > 0.6)
             totals[short] += count
             if fit < 0 and short.isalpha() and len(short) <= 4:
                 others[short][name_key(long)[:5]] += count
@@ -209,7 +210,8 @@ def build_thesaurus(
             popularity[gene] += min(row.by_tagger, 5000)
     trusted = {skeleton(key) for key, row in rows.items() if row.share >= _TRUSTED and row.articles > _FEWEST_ARTICLES}
     # The tagger is too ready to take a capitalised word for a symbol, as in "ELISA KIT", for its vote to settle those.
-    shouted = {key for key in trusted if key.isupper() and key.lower() in english}
+    shouted = {key for key in trusted if not key.islower() and key.lower() in english}
+    shouted -= {key for key in shouted if key.istitle() and key in rows and rows[key].articles >= _WELL_KNOWN}
     trusted -= used.doubtful | shouted
     outvoted = {key for key, row in rows.items() if row.share < _DOUBTLESS and row.articles >= _FEWEST_ARTICLES}
     seldom = {

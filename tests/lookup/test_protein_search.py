@@ -23,6 +23,8 @@ CASES = [
     ("ERK2", ["ERK1/2", "Erk1/2", "pERK1/2"], ["ERK1"]),
     ("CD4", ["CD3/4"], ["CD24", "CD34"]),
     ("IL-3", ["IL3"], ["IL-13"]),
+    ("insulin", ["insulin"], ["insulin receptor"]),
+    ("CAD", [], ["VE-Cad"]),
     ("Smad8", ["Smad1/5/8"], ["Smad2/3"]),
     ("ERK", ["pERK", "p-ERK"], ["PERK"]),
     ("PTEN", ["siPTEN", "Pten", "shPTEN"], []),
