@@ -1,4 +1,4 @@
-"""The seeded samples that docs/figures.md reports as model-labelled. `python samples.py paper FILE | new | senses INDEX`"""
+"""The seeded samples that docs/figures.md has labels for. `python samples.py paper FILE | new | senses INDEX`"""
 
 import random
 import sys
