@@ -11,5 +11,5 @@ import crashing
 if __name__ == "__main__":
     kills = int(sys.argv[1]) if sys.argv[1:] else 100
     with tempfile.TemporaryDirectory() as folder:
-        cut_short = crashing.survive(Path(folder), random.Random(0), kills, articles=200)
+        cut_short = crashing.survive(Path(folder), random.Random(0), kills, articles=200, within=0.3)
     print(f"{kills} kills, {cut_short} of them before the run's end: no index unreadable, no article lost or doubled")

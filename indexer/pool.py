@@ -5,6 +5,7 @@ import pickle
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
@@ -159,6 +160,7 @@ def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: s
         client: Any = Client(address, timeout=10)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise ProtdexError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
+    warnings.filterwarnings("ignore", "Sending large graph")  # the job, with its model, is sent once
     with client:
         # Unlike scattered data, the result of a task survives the loss of its worker.
         shared = client.submit(pickle.loads, pickle.dumps((Path.cwd(), job)), pure=False)

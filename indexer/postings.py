@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from protdex.indexer.words import Keys
 MOST_POSITIONS = 1 << 24
 
 
+class Choice(NamedTuple):
+    """Words of which any may stand at one place of a phrase."""
+
+    words: I64
+    occurrences: int
+
+
 @dataclass(frozen=True)
 class Postings(Bundle):
     """The positions of word i, rising, are entries starts[i] to starts[i + 1]. Id 0 has none."""
@@ -21,9 +29,13 @@ class Postings(Bundle):
     starts: U32
     entries: U8  # padded
 
+    def choice(self, words: I64) -> Choice:
+        """Some words, for `phrase_places`."""
+        return Choice(words, int((self.starts[words + 1] - self.starts[words]).sum()))
+
     def positions(self, word: int) -> I64:
         """Where a word is."""
-        return phrase_places(self, [np.array([word])])[0]
+        return phrase_places(self, [self.choice(np.array([word]))])[0]
 
     def stream(self, length: int, ids: U32) -> U32:
         """The stream again, with ids[i] in place of word i."""
@@ -165,11 +177,11 @@ def count_phrase(
 
 
 @kernel
-def _gather(postings: Postings, words: I64, positions: I64) -> int:
+def _gather(postings: Postings, words: I64, positions: I64, found: I64) -> int:
     count = 0
     for word in words:
         for entry in range(wide(postings.starts[word]), wide(postings.starts[word + 1])):
-            positions[count] = _position(postings, entry)
+            positions[count], found[count] = _position(postings, entry), word
             count += 1
     return 0
 
@@ -193,17 +205,17 @@ def _probe(postings: Postings, words: I64, positions: I64, found: I64) -> int:
     return 0
 
 
-def phrase_places(postings: Postings, choices: Sequence[I64]) -> tuple[I64, I64]:
+def phrase_places(postings: Postings, choices: Sequence[Choice]) -> tuple[I64, I64]:
     """Where one of some words is followed by one of some others, and so on: the starts, and the words at each."""
-    counts = [postings.starts[words + 1].astype(np.int64) - postings.starts[words] for words in choices]
-    rarest = int(np.argmin([each.sum() for each in counts]))
-    positions = np.empty(counts[rarest].sum(), np.int64)
-    _gather(postings, choices[rarest], positions)
+    rarest, *others = sorted(range(len(choices)), key=lambda place: choices[place].occurrences)
+    positions, words = np.empty((2, choices[rarest].occurrences), np.int64)
+    _gather(postings, choices[rarest].words, positions, words)
     order = positions.argsort(kind="stable")
     starts, lines = positions[order] - rarest, np.zeros((len(choices), len(order)), np.int64)
-    lines[rarest] = choices[rarest].repeat(counts[rarest])[order]
-    for place, words in enumerate(choices):
-        if place != rarest:
-            _probe(postings, words, starts + place, lines[place])
-            starts, lines = starts[lines[place] > 0], np.ascontiguousarray(lines[:, lines[place] > 0])
+    lines[rarest] = words[order]
+    for place in others:
+        if len(starts):
+            _probe(postings, choices[place].words, starts + place, lines[place])
+            kept = lines[place].nonzero()[0]
+            starts, lines = starts[kept], lines.take(kept, axis=1)
     return starts, lines.T

@@ -12,7 +12,7 @@ from protdex.indexer.article import SECTIONS
 from protdex.indexer.batch import batches
 from protdex.indexer.native import I64
 from protdex.indexer.pool import Workers, advance
-from protdex.indexer.postings import phrase_places
+from protdex.indexer.postings import Choice, phrase_places
 from protdex.indexer.segment import Segment
 from protdex.indexer.snapshot import Snapshot
 from protdex.indexer.words import CASELESS_FROM
@@ -25,6 +25,8 @@ from protdex.lookup.thesaurus import Thesaurus, checksum, listed_under, name_key
 
 _NAME = "digest3"  # the number changes with anything that the arrays depend on
 _AT_START, _AT_END, _NO_AFFIX = 1, 2, 4  # below the word in an entry
+_REMEMBERED = 100_000  # stretches of names
+_MOST_WAYS = 200  # to cut the start of one name; a string such as A1A1A1A1 has no end of them
 _MIXERS = np.cumprod(np.full(MOST_WORDS, 0x2545F4914F6CDD1D))  # make one number of a phrase's word ids
 
 
@@ -99,23 +101,29 @@ class Digest:
 
     def __init__(self, segment: Segment, arrays: Arrays) -> None:
         self.segment, self.arrays = segment, arrays
-        self._words: dict[tuple[str, int], I64] = {}
+        self._words: dict[tuple[str, int], Choice | None] = {}
 
-    def words(self, key: str, where: int = 0) -> I64:
+    def words(self, key: str, where: int = 0) -> Choice | None:
         """The words that may have a reading with a key, at their start, their end, both or anywhere."""
         if (key, where) not in self._words:
-            entries = self.arrays["words"][listed_under(self.arrays["keys"], key)].astype(np.int64)
-            self._words[key, where] = np.unique(entries[entries & where == where] >> 3) if len(entries) else entries
-        return self._words[key, where]
+            entries = self.arrays["words"][listed_under(self.arrays["keys"], key)]
+            if len(entries):
+                entries = np.unique(entries[entries & where == where] >> 3).astype(np.int64)
+            if len(self._words) > _REMEMBERED:
+                self._words.clear()
+            self._words[key, where] = self.segment.postings.choice(entries) if len(entries) else None
+        return self._words.get((key, where))
 
-    def _choices(self, name: Name, offset: int = 0, depth: int = 1) -> Iterator[list[I64]]:
-        """Each way to cut the rest of a name into stretches that words here have, as those words for each stretch."""
-        for end in name.cuts:
-            last = end == len(name.latin)
-            where = _AT_START * (offset > 0) | _AT_END * (not last)
-            if end > offset and len(words := self.words(name.latin[offset:end], where)):
-                rests = [[]] if last else self._choices(name, end, depth + 1) if depth < MOST_WORDS else []
-                yield from ([words, *rest] for rest in rests)
+    def _choices(self, name: Name) -> list[list[Choice]]:
+        """Each way to cut a name into stretches that words here have, as those words for each stretch."""
+        ways: dict[int, list[list[Choice]]] = {0: [[]]}  # by how far they reach
+        for start in (0, *name.cuts[:-1]):
+            for end in name.cuts if ways.get(start) else ():
+                where = _AT_START * (start > 0) | _AT_END * (end < len(name.latin))
+                if end > start and (words := self.words(name.latin[start:end], where)):
+                    longer = [[*way, words] for way in ways[start][:_MOST_WAYS] if len(way) < MOST_WORDS]
+                    ways.setdefault(end, []).extend(longer)
+        return ways.get(len(name.latin), []) if name.latin else []
 
     def _spelled(self, name: Name, lines: I64, thesaurus: Thesaurus) -> tuple[list[str], list[str | None]]:
         """Phrases of word ids as text, and the name's bones in each that spells it."""
@@ -124,7 +132,8 @@ class Digest:
             phrases = list(zip(*columns, strict=True))
             return list(map(" ".join, phrases)), [name.spelled_by(words, thesaurus) for words in phrases]
         # Thousands of compounds have GFP. They have no case or affix to check, only that the checksum was right.
-        small, bare = name.bones.lower(), set(self.words(name.latin, _NO_AFFIX).tolist())
+        choice = self.words(name.latin, _NO_AFFIX)
+        small, bare = name.bones.lower(), set(choice.words.tolist() if choice else ())
         return columns[0], [
             small
             if number in bare and len(word) >= CASELESS_FROM and small in word
@@ -160,4 +169,4 @@ def digests(snapshot: Snapshot, workers: Workers) -> list[Digest]:
         made = workers.map(_Digesting(missing), range(len(missing)), sum(map(len, missing)))
         for segment, arrays in zip(missing, made, strict=True):
             write_cache(segment, _NAME, arrays)
-    return [Digest(segment, segment.derived[_NAME]) for segment in snapshot.segments]
+    return [each.derived.setdefault("digest", Digest(each, each.derived[_NAME])) for each in snapshot.segments]

@@ -53,7 +53,10 @@ def strict_occurrences(snapshot: Snapshot, name: str) -> Occurrences:
     keys, runs = query_keys(name), [np.empty(0, np.int64)]
     for number, segment in enumerate(snapshot.segments):
         words = segment.vocabulary.find(keys).astype(np.int64)
-        runs.append(phrase_places(segment.postings, list(words[:, None]))[0] + number * MOST_POSITIONS)
+        runs.append(
+            phrase_places(segment.postings, list(map(segment.postings.choice, words[:, None])))[0]
+            + number * MOST_POSITIONS
+        )
     places = np.concatenate(runs)
     form = " ".join(map(word_key, split_words(name)))
     return _shown(

@@ -1,5 +1,7 @@
 """Protein search turned round: every name of a dictionary, in all its forms, in new articles."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from protdex.indexer.batch import Batch
@@ -16,6 +18,13 @@ from protdex.lookup.senses import genes_over, sense_tagger, tagged_in
 
 _Words = tuple[str, ...]
 _REMEMBERED = 1_000_000  # phrases
+
+
+@lru_cache(1 << 18)
+def _word_keys(word: str, first: bool) -> tuple[set[str], set[str]]:
+    """What a word can add to a name's key, as its last word and as one that another follows."""
+    its = [each for each in readings(word) if each.at_start or first]
+    return {each.key for each in its}, {each.key for each in its if each.at_end}
 
 
 class VariantLookup(Recogniser):
@@ -47,11 +56,12 @@ class VariantLookup(Recogniser):
         """The keys that words may spell, and those that they may begin. `ERK1 2` may spell that of ERK2."""
         whole = begun = {""}
         for place, word in enumerate(words):
-            its = [each for each in readings(word) if each.at_start or not place]
-            if place:
-                begun |= {key.rstrip("0123456789") for key in begun if word[0].isdigit() and key[-1].isdigit()}
+            keys, open_keys = _word_keys(word, place == 0)
+            if place and word[0].isdigit():
+                begun = begun | {key.rstrip("0123456789") for key in begun}
             whole, begun = (
-                {key + each.key for key in begun for each in its if each.at_end or not more} for more in (False, True)
+                {key + each for key in begun for each in keys},
+                {key + each for key in begun for each in open_keys},
             )
         return whole, begun
 
@@ -59,7 +69,7 @@ class VariantLookup(Recogniser):
         """Whether more words could make a name, and the names that these spell, each with whether it is doubtful."""
         if words not in self._spelled:
             (whole, begun), found = self._keys(words), []
-            for key in sorted(whole, key=lambda key: (-len(key), key)):
+            for key in sorted(filter(self._by_key.__contains__, whole), key=lambda key: (-len(key), key)):
                 spelled = [
                     (code, each, bones)
                     for code, each in self._by_key.get(key, ())
