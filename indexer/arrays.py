@@ -59,10 +59,8 @@ def _parts(kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> list[
 
 
 def write_arrays(file: BinaryIO, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Write arrays to an open file and to the disk."""
+    """Write arrays to an open file."""
     file.writelines(_parts(kind, version, arrays))
-    file.flush()
-    os.fsync(file.fileno())
 
 
 def save_compressed(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:

@@ -85,9 +85,10 @@ class Batch:
         self.article_sentences: I64 = np.searchsorted(self.sentence_starts, self.article_bytes)
         self.article_positions: I64 = self.sentence_positions[self.article_sentences]
 
-    def stream(self, ids: U32) -> U32:
-        """The stream for an id of each word."""
-        stream = np.empty(self.sentence_positions[-1], np.uint32)
+    def stream(self, ids: U32, room: U32 | None = None) -> U32:
+        """The stream for an id of each word, in a new array or at the start of a long enough one."""
+        length = self.sentence_positions[-1]
+        stream = np.empty(length, np.uint32) if room is None else room[:length]
         _with_gaps(ids, self.sentence_words, stream)
         return stream
 

@@ -3,7 +3,7 @@
 from protdex.indexer.errors import UnreadableError
 
 MB = 10**6
-MAX_TEXT_BYTES = 30 * MB  # one article's text
+MAX_TEXT_BYTES = 15 * MB  # one article's text, which has at most a position for each byte and must fit a segment
 MAX_RECORD_BYTES = 100 * MB  # one article with its markup
 MAX_PDF_BYTES = 300 * MB
 MAX_HTML_DEPTH = 2000  # the parser's time grows with its square; libxml2 has its own bound of 256

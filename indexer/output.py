@@ -7,6 +7,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 
+def sync(path: Path) -> None:
+    """Make a file, or a folder's list of names, survive a power cut."""
+    if os.name == "posix":
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only when the block ends well."""

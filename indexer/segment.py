@@ -25,6 +25,7 @@ from protdex.indexer.vocabulary import GrowingVocabulary, Vocabulary
 FORMAT = 1
 SUFFIX = ".arrays"
 
+_QUICK = zstandard.ZstdCompressionParameters.from_level(1, source_size=1 << 16, min_match=7, hash_log=12)
 _METADATA = [field.name for field in fields(Article) if field.name != "utf8"]
 _TEXTS = ("id", "title", "source", "path")
 _NUMBERS = ("year", "rank", "size", "mtime_ns", "added_ns")
@@ -54,8 +55,8 @@ class SegmentBuilder:
     def __init__(self) -> None:
         self._vocabulary = GrowingVocabulary()
         self._stream = np.empty(MOST_POSITIONS, np.uint32)  # only the part in use takes memory
-        self._compressor = zstandard.ZstdCompressor(level=1)
-        self._records: list[bytes] = []
+        self._compressor = zstandard.ZstdCompressor(compression_params=_QUICK)
+        self._records, self._record_starts = bytearray(), [0]
         self._rows: list[dict[str, Any]] = []
         self._sentences: list[I64] = []
         self._articles: list[I64] = []
@@ -70,14 +71,15 @@ class SegmentBuilder:
 
     def add(self, batch: Batch, origins: Iterable[Origin]) -> None:
         """Add a batch that there is room for."""
-        stream = batch.stream(self._vocabulary.add(batch.words.keys()))
-        self._stream[self.positions : self.positions + len(stream)] = stream
+        assert self.has_room(batch), "an article's size is limited, so a batch fits an empty segment"
+        stream = batch.stream(self._vocabulary.add(batch.words.keys()), self._stream[self.positions :])
         self._sentences.append(batch.sentence_positions[1:] + self.positions)
         self._articles.append(batch.article_positions[1:] + self.positions)
         self.positions += len(stream)
         for article, origin in zip(batch.articles, origins, strict=True):
             metadata = json.dumps({name: getattr(article, name) for name in _METADATA}, separators=(",", ":"))
-            self._records.append(self._compressor.compress(b"%b\n%b" % (metadata.encode(), article.utf8)))
+            self._records += self._compressor.compress(b"%b\n%b" % (metadata.encode(), article.utf8))
+            self._record_starts.append(len(self._records))
             keys = [*map(identifier_key, (article.pmid, article.pmcid, article.doi)), _hash(article.utf8)]
             rank = article.full_text * len(Markup) + article.markup
             listed = {"id": article.id, "title": article.title, "source": article.source, "year": article.year or 0}
@@ -91,8 +93,8 @@ class SegmentBuilder:
             **invert(self._stream[: self.positions], len(vocabulary)).arrays("postings."),
             "sentences": np.concatenate([[0], *self._sentences]).astype(np.uint32),
             "articles": np.concatenate([[0], *self._articles]).astype(np.uint32),
-            "records": np.frombuffer(b"".join(self._records), np.uint8),
-            "record_starts": np.cumsum([0, *map(len, self._records)]),
+            "records": np.frombuffer(self._records, np.uint8),
+            "record_starts": np.array(self._record_starts),
             **{name: as_json([row[name] for row in self._rows]) for name in _TEXTS},
             **{name: np.array([row[name] for row in self._rows], np.int64) for name in (*_NUMBERS, "keys")},
         }

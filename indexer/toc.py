@@ -1,6 +1,5 @@
 """Whoosh's table of contents, read without trusting it and written durably."""
 
-import os
 import pickle
 import struct
 import zlib
@@ -15,6 +14,7 @@ from whoosh.filedb.filestore import FileStorage
 from whoosh.index import _CURRENT_TOC_VERSION, TOC
 
 from protdex.indexer.errors import DamagedError, ProtdexError
+from protdex.indexer.output import sync
 from protdex.indexer.schema import SCHEMA
 from protdex.indexer.segment import FORMAT, SUFFIX
 
@@ -86,16 +86,6 @@ class _EntryUnpickler(pickle.Unpickler):
         if (module, name) == (Entry.__module__, Entry.__name__):
             return Entry
         raise pickle.UnpicklingError
-
-
-def sync(path: Path) -> None:
-    """Make a file, or a folder's list of names, survive a power cut."""
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 class Storage(FileStorage):

@@ -9,7 +9,7 @@ from protdex.indexer.native import I64, U8, U32, Bundle, inline, kernel
 from protdex.indexer.words import CASELESS_FROM, Keys
 
 _LOWER_CASE = 0x2020202020202020  # digits, dashes and dots have this bit set already
-_RECENT_BYTES = 12
+_RECENT_BYTES, _RECENT_CELLS = 12, 1 << 16
 _FIRST_MASKS = np.array([(1 << 8 * length) - 1 for length in range(8)] + [-1] * 6)
 _SECOND_MASKS = np.array([(1 << 8 * max(length - 8, 0)) - 1 for length in range(_RECENT_BYTES + 1)] + [0])
 _MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)  # part of the index format
@@ -101,7 +101,7 @@ def _no_recent_keys(keys: int) -> I64:
     It has two cells for each: the key's first 8 bytes, then its id above its next 4. No key but the empty one,
     whose id is 0, starts with 8 zero bytes.
     """
-    return np.zeros(2 << min(keys.bit_length(), 14), np.int64)
+    return np.zeros(min(2 << keys.bit_length(), _RECENT_CELLS), np.int64)
 
 
 @inline
@@ -153,7 +153,7 @@ class GrowingVocabulary:
 
     def __init__(self) -> None:
         self._table = Vocabulary(np.zeros(1, np.uint32), np.zeros(2, np.uint32), np.zeros(PADDING, np.uint8))
-        self._size = 1
+        self._size, self._recent = 1, _no_recent_keys(0)
 
     def __len__(self) -> int:
         return self._size
@@ -173,7 +173,9 @@ class GrowingVocabulary:
         if most_keys >= len(self._table.offsets) or most_bytes + PADDING > len(self._table.blob):
             self._table = self._resized(5 * most_keys // 2, 2 * most_keys, 3 * most_bytes)
         ids = np.empty(len(keys.starts), np.uint32)
-        self._size = _add(self._table, self._size, keys, _no_recent_keys(len(ids)), ids)
+        if len(self._recent) < min(self._size + len(ids), _RECENT_CELLS):
+            self._recent = _no_recent_keys(self._size + len(ids))
+        self._size = _add(self._table, self._size, keys, self._recent, ids)
         return ids
 
     def keys(self) -> Keys:

@@ -13,9 +13,10 @@ from whoosh.index import clean_files
 from protdex.indexer.errors import DamagedError, ProtdexError
 from protdex.indexer.identity import copies
 from protdex.indexer.native import I64
+from protdex.indexer.output import sync
 from protdex.indexer.segment import SUFFIX, Segment
 from protdex.indexer.snapshot import Snapshot, open_latest
-from protdex.indexer.toc import NAME, Entry, Storage, latest_generation, sync, write_entries
+from protdex.indexer.toc import NAME, Entry, Storage, latest_generation, write_entries
 
 
 class Writer:
@@ -73,6 +74,7 @@ class Writer:
 
     def adopt(self, staged: Path, unfinished: Iterable[str]) -> Entry:
         """Take in a staged segment."""
+        sync(staged)  # here, so that the worker need not wait for the disk
         segment = Segment(staged.rename(self.folder / staged.name), just_written=True)
         entry = Entry(staged.stem, len(segment.sentence_starts) - 1)
         entry.unfinished = set(unfinished).intersection(segment.texts("path"))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from protdex.indexer.arrays import ArrayFile, write_arrays
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.output import whole_file
+from protdex.indexer.output import sync, whole_file
 from protdex.indexer.segment import Segment
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -38,6 +38,7 @@ def write_cache(segment: Segment, name: str, arrays: Arrays) -> None:
     with suppress(OSError):
         with whole_file(_path(segment, name)) as file:
             write_arrays(file, *_KIND, arrays)
+        sync(_path(segment, name))
         written = ArrayFile(_path(segment, name), *_KIND)
         written.seal()
         segment.derived[name] = written.arrays

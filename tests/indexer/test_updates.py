@@ -8,7 +8,7 @@ from whoosh import index as whoosh_index
 from whoosh.query import Phrase
 
 import protdex
-from protdex.indexer import segment, updates
+from protdex.indexer import limits, segment, updates
 from protdex.indexer.schema import SCHEMA
 
 
@@ -164,3 +164,10 @@ def test_merge_joins_indexes_and_their_copies(index, write, tmp_path):
     other.remove("c")
     assert (index.merge(other.folder), index.merge(other.folder)) == (1, 0)
     assert found(index, "p53") == ["a2", "b"]
+
+
+def test_the_largest_article_fits_a_segment_and_a_larger_one_is_reported(index, write):
+    most = "a\n" * (limits.MAX_TEXT_BYTES // 2 - 2) + "p53\n"
+    added = index.add(write("most.txt", most), write("more.txt", most * 2), workers=protdex.Workers(1))
+    assert found(index, "p53") == ["most"]
+    assert ["over 15 MB" in str(each) for each in added.problems] == [True]

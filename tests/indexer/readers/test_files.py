@@ -76,7 +76,7 @@ def test_an_empty_file_is_a_problem(cause, name, content):
 
 
 def test_an_article_has_a_largest_size(cause):
-    assert "over 30 MB" in cause("a.txt", b"p53 " * 8_000_000)
+    assert "over 15 MB" in cause("a.txt", b"p53 " * 8_000_000)
 
 
 def test_standard_input_may_be_any_format():

@@ -63,7 +63,7 @@ def test_bioc_keeps_its_offsets_and_drops_references(article):
 
 
 def test_a_bioc_offset_is_bounded(cause):
-    assert "30 MB" in cause("a.json", json.dumps({"id": "a", "passages": [{"offset": 10**12, "text": "p53"}]}))
+    assert "15 MB" in cause("a.json", json.dumps({"id": "a", "passages": [{"offset": 10**12, "text": "p53"}]}))
 
 
 def test_a_bad_json_line_costs_no_other(read):
