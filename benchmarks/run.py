@@ -2,6 +2,7 @@
 
 import compileall
 import json
+import os
 import random
 import re
 import shutil
@@ -28,6 +29,7 @@ def process(*command, fresh=None):
     if fresh:
         shutil.rmtree(fresh, ignore_errors=True)
     OUTPUT.unlink(missing_ok=True)
+    os.sync()  # so that neither side waits for what the other wrote
     measured = [sys.executable, "-S", str(Path(__file__).with_name("timed.py")), *map(str, command)]
     done = subprocess.run(measured, capture_output=True)
     if done.returncode:
