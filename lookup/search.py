@@ -180,16 +180,18 @@ class Search:
         )
         return self._filtered(found).apart(), self._filtered(aside)
 
+    def _occurrences_of(self, names: Sequence[str] | None) -> list[Occurrences]:
+        """Of other proteins, under the same options."""
+        return [replace(self, query=name)._unconditional[0] for name in _listed(names)]
+
     @cached_property
     def _others(self) -> list[Occurrences]:
-        return [replace(self, query=name)._unconditional[0] for name in _listed(self.options.get("also"))]
+        return self._occurrences_of(self.options.get("also"))
 
     def _with_conditions(self, found: Occurrences) -> Occurrences:
         unit = self.snapshot.sentence_places if self.options.get("same_sentence") else self._articles
         conditions = [(each.places, True) for each in self._others]
-        conditions += [
-            (replace(self, query=name)._unconditional[0].places, False) for name in _listed(self.options.get("lacking"))
-        ]
+        conditions += [(each.places, False) for each in self._occurrences_of(self.options.get("lacking"))]
         if where := self.options.get("where"):
             from protdex.indexer.codec import matching_sentences
 
