@@ -7,7 +7,8 @@ import struct
 import pytest
 
 import protdex
-from protdex.indexer import toc
+from protdex.indexer import segment, toc
+from protdex.indexer.arrays import ArrayFile, write_arrays
 from protdex.indexer.writer import Writer
 
 
@@ -97,3 +98,15 @@ def test_reader_keeps_its_commit_while_files_are_deleted(filled):
     sentences = index.ask("p53", strict=True).sentences()
     index.remove("a", "c")
     assert (len(list(sentences)), index.search("p53", strict=True)) == (2, [])
+
+
+def test_segment_with_a_right_checksum_and_wrong_bounds_is_refused(filled):
+    (path,) = filled.glob("*.arrays")
+    arrays = dict(ArrayFile(path, "segment", segment.FORMAT).arrays)
+    arrays["sentences"] = arrays["sentences"][::-1]
+    forged = path.with_suffix(".forged")
+    with forged.open("wb") as file:
+        write_arrays(file, "segment", segment.FORMAT, arrays)
+    forged.replace(path)
+    with pytest.raises(protdex.ProtdexError, match=f"{path.name} is damaged"):
+        segment.Segment(path)
