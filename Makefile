@@ -26,11 +26,8 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy cannot follow package-dir, so it gets a folder of links in the installed shape.
 types: $(VENV)/installed-dev
-	shape=$$(mktemp -d) && trap 'rm -r "$$shape"' EXIT && mkdir "$$shape/protdex" && \
-	ln -s "$(CURDIR)"/protdex/* "$(CURDIR)/indexer" "$(CURDIR)/lookup" "$(CURDIR)/training" "$$shape/protdex" && \
-	mypy=$$(cd $(BIN) && pwd)/mypy && cd "$$shape" && "$$mypy" --config-file "$(CURDIR)/pyproject.toml" -p protdex
+	$(BIN)/mypy
 
 benchmark: $(VENV)/installed-benchmarks
 	$(BIN)/python benchmarks/run.py

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 import corpus
 
 import protdex
-from protdex.lookup.thesaurus import Thesaurus, name_key
+from protdex.lookup.genes.thesaurus import Thesaurus, name_key
 
 FILES = {"test": ("NLMgene_Test", "BioRED_Test"), "train": ("NLMgene_Train", "BioRED_TrainDev")}
 

@@ -9,10 +9,10 @@ import numpy as np
 from run import OURS, OUTPUT, PROTDEX, begin, end, our_index, process, report, side_by_side
 
 import protdex
-from protdex.indexer.batch import Batch
-from protdex.lookup.contexts import ContextModel, as_sets
-from protdex.training.context_svms import as_matrix
-from protdex.training.terms import Terms
+from protdex.indexer.text.batch import Batch
+from protdex.training.mining.context_model import ContextModel, as_sets
+from protdex.training.mining.context_svms import as_matrix
+from protdex.training.mining.terms import Terms
 
 
 def mine():

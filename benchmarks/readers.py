@@ -24,8 +24,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 import protdex
 from protdex.indexer.article import Article
-from protdex.indexer.readers import read_source
-from protdex.indexer.sources import File, Source
+from protdex.indexer.files.sources import File, Source
+from protdex.indexer.readers.dispatch import read_source
 
 LARGE = 20_000_000
 TWINS = {

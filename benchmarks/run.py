@@ -16,7 +16,7 @@ from pathlib import Path
 import corpus
 
 import protdex
-from protdex.indexer.words import split_words
+from protdex.indexer.text.words import split_words
 
 PROTDEX = [str(Path(sys.executable).with_name("protdex"))]
 PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]

@@ -1,1 +1,1 @@
-"""Files to articles, sentences and words; the on-disk Whoosh index; phrase queries; the worker pool."""
+"""How does a file become something to search?"""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal, Self, get_args
 
-from protdex.indexer.formats import uncompressed_name
+from protdex.indexer.files.formats import uncompressed_name
 
 Section = Literal["title", "abstract", "introduction", "methods", "results", "discussion", "caption", "table", "other"]
 SECTIONS: tuple[Section, ...] = get_args(Section)

@@ -17,16 +17,16 @@ from whoosh.reading import SegmentReader, TermInfo, TermNotFound
 from whoosh.searching import Searcher
 
 from protdex.indexer.article import Article
-from protdex.indexer.batch import Sentence, split_sentences, unit_of
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native import I64
-from protdex.indexer.phrase import count_in
-from protdex.indexer.postings import MOST_POSITIONS, Units
+from protdex.indexer.native.kernels import I64
 from protdex.indexer.schema import FIELD, SCHEMA
-from protdex.indexer.segment import Segment
-from protdex.indexer.snapshot import Snapshot
+from protdex.indexer.segments.phrase import count_in
+from protdex.indexer.segments.postings import MOST_POSITIONS, Units
+from protdex.indexer.segments.segment import Segment
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.indexer.text.batch import Sentence, split_sentences, unit_of
+from protdex.indexer.text.words import Keys, Words, encode, padded
 from protdex.indexer.toc import FOREIGN_WRITER, Entry, Storage
-from protdex.indexer.words import Keys, Words, encode, padded
 
 
 class ArrayCodec(base.Codec):

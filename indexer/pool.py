@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native import load_kernels
+from protdex.indexer.native.kernels import load_kernels
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -5,7 +5,7 @@ from typing import Any
 
 from whoosh import analysis, fields
 
-from protdex.indexer.words import Words, code_points, encode, word_key
+from protdex.indexer.text.words import Words, code_points, encode, word_key
 
 FIELD = "text"
 

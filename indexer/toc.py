@@ -13,10 +13,10 @@ from whoosh.codec import base
 from whoosh.filedb.filestore import FileStorage
 from whoosh.index import _CURRENT_TOC_VERSION, TOC
 
+from protdex.indexer.atomic_files import sync
 from protdex.indexer.errors import DamagedError, ProtdexError
-from protdex.indexer.output import sync
 from protdex.indexer.schema import SCHEMA
-from protdex.indexer.segment import FORMAT, SUFFIX
+from protdex.indexer.segments.segment import FORMAT, SUFFIX
 
 NAME = "MAIN"
 FOREIGN_WRITER = "Whoosh's own writer cannot change a protdex index. Use `protdex index` or `protdex.Index.add`."

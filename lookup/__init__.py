@@ -1,1 +1,1 @@
-"""Using names: dictionaries, look-up, running models and export."""
+"""How are protein names found in articles, and articles by protein name?"""

@@ -4,11 +4,11 @@ import os
 from functools import cache
 from pathlib import Path
 
-from protdex.indexer.arrays import ArrayFile
 from protdex.indexer.errors import DamagedError, ProtdexError
+from protdex.indexer.segments.array_file import ArrayFile
 from protdex.lookup.shipped import MODELS
-from protdex.lookup.tagger import MODEL_KIND, StructuredTagger
-from protdex.lookup.tagging import Tagger
+from protdex.lookup.tagger.interface import Tagger
+from protdex.lookup.tagger.structured import MODEL_KIND, StructuredTagger
 
 
 def _load(path: Path) -> Tagger:
@@ -17,7 +17,7 @@ def _load(path: Path) -> Tagger:
     file = ArrayFile(path, *MODEL_KIND)
     try:
         if file.json("about")["method"] == "paper":
-            from protdex.lookup.paper_tagger import PaperTagger  # its kernels would slow every other start
+            from protdex.lookup.collier.tagger import PaperTagger  # its kernels would slow every other start
 
             return PaperTagger.load(file)
         return StructuredTagger.read(file)

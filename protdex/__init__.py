@@ -13,145 +13,147 @@ __version__ = "0.1.0"
 warnings.filterwarnings("ignore", module=".*whoosh")
 
 _MODULES = {
-    "articles": "Names look_up read tag",
     "index": "Index",
     "indexer.article": "Article",
-    "indexer.batch": "Sentence split_sentences",
+    "indexer.atomic_files": "whole_file",
     "indexer.codec": "StrictPhrase",
     "indexer.errors": "Problem ProtdexError",
-    "indexer.output": "whole_file",
+    "indexer.inputs.fetch": "Fetched fetch read_ids",
+    "indexer.inputs.uploads": "read_upload",
     "indexer.pool": "Workers",
-    "indexer.snapshot": "Info",
-    "indexer.updates": "Added",
-    "indexer.uploads": "read_upload",
-    "lookup.annotations": "write_annotated write_brat",
-    "lookup.dictionary": "Dictionary",
-    "lookup.dictionary_files": "Gene read_names",
-    "lookup.export": "write",
+    "indexer.scan": "Reading",
+    "indexer.store.snapshot": "Info",
+    "indexer.store.updates": "Added",
+    "indexer.text.batch": "Sentence split_sentences",
+    "lookup.collier.tagger": "CollierTakeuchi",
+    "lookup.genes.dictionary": "Dictionary",
+    "lookup.genes.dictionary_files": "Gene read_names",
+    "lookup.mentions.recogniser": "Annotated Mention NameCount",
     "lookup.models": "load_tagger",
-    "lookup.recognisers": "Annotated Mention NameCount",
-    "lookup.tagging": "Tagger",
-    "training.tagger": "train_tagger",
-    "lookup.paper_tagger": "CollierTakeuchi",
+    "lookup.output.delimited": "write",
+    "lookup.output.formats": "write_annotated write_brat",
     "lookup.rows": "Rows",
-    "lookup.scan": "Reading",
-    "lookup.associations": "Related related suggestions",
-    "lookup.hits": "Hit",
-    "lookup.search": "FormCount Search SearchOptions SentenceHit marked_parts",
-    "lookup.tables": "Association Summary tabulate",
-    "lookup.contexts": "ContextModel",
-    "learning": "explain mine train_contexts training_lists",
-    "indexer.fetch": "Fetched fetch read_ids",
-    "training.context_svms": "Estimate ListedTerm",
-    "training.miner": "Explanation Miner",
-    "training.parameters": "ShiCampagne",
-    "training.report": "Step",
-    "training.alignment": "predict",
-    "training.brill": "read_tagged train_brill",
-    "training.findings": "write_study",
-    "training.gold": "Document Span read_gold",
-    "training.judging": "RelativeScore ToJudge judging_sheet score_judged",
-    "training.paper_tagger": "train_paper_tagger",
-    "training.plots": "check_plot plot_curve plot_precision",
-    "training.predictions": "dictionary_spans score_file write_texts",
-    "training.quality": "Overlap SampledTerm Share gold_precision judged_precision sample_catalog swissprot_overlap",
-    "training.scoring": "Score only_classes score_spans",
-    "training.study": "run_study",
-    "training.validation": "CurvePoint cross_validate learning_curve",
+    "lookup.search.hits": "Hit",
+    "lookup.search.related": "Related related suggestions",
+    "lookup.search.search": "FormCount Search SearchOptions SentenceHit marked_parts",
+    "lookup.search.views": "Association Summary tabulate",
+    "lookup.tagger.interface": "Tagger",
+    "mining": "explain mine train_contexts training_lists",
+    "recognition": "Names look_up read tag",
+    "training.collier.brill": "read_tagged train_brill",
+    "training.collier.study": "run_study",
+    "training.collier.study_report": "write_study",
+    "training.collier.train": "train_paper_tagger",
+    "training.evaluation.catalog_quality": (
+        "Overlap SampledTerm Share gold_precision judged_precision sample_catalog swissprot_overlap"
+    ),
+    "training.evaluation.judging": "RelativeScore ToJudge judging_sheet score_judged",
+    "training.evaluation.plots": "check_plot plot_curve plot_precision",
+    "training.evaluation.predictions": "dictionary_spans score_file write_texts",
+    "training.evaluation.scoring": "Score only_classes score_spans",
+    "training.evaluation.validation": "CurvePoint cross_validate learning_curve",
+    "training.gold.alignment": "predict",
+    "training.gold.formats": "Document Span read_gold",
+    "training.mining.context_model": "ContextModel",
+    "training.mining.context_svms": "Estimate ListedTerm",
+    "training.mining.miner": "Explanation Miner",
+    "training.mining.parameters": "ShiCampagne",
+    "training.mining.report": "Step",
+    "training.tagger.train": "train_tagger",
     "web.app": "web_app",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from protdex.articles import Names as Names
-    from protdex.articles import look_up as look_up
-    from protdex.articles import read as read
-    from protdex.articles import tag as tag
     from protdex.index import Index as Index
     from protdex.indexer.article import Article as Article
-    from protdex.indexer.batch import Sentence as Sentence
-    from protdex.indexer.batch import split_sentences as split_sentences
+    from protdex.indexer.atomic_files import whole_file as whole_file
     from protdex.indexer.codec import StrictPhrase as StrictPhrase
     from protdex.indexer.errors import Problem as Problem
     from protdex.indexer.errors import ProtdexError as ProtdexError
-    from protdex.indexer.fetch import Fetched as Fetched
-    from protdex.indexer.fetch import fetch as fetch
-    from protdex.indexer.fetch import read_ids as read_ids
-    from protdex.indexer.output import whole_file as whole_file
+    from protdex.indexer.inputs.fetch import Fetched as Fetched
+    from protdex.indexer.inputs.fetch import fetch as fetch
+    from protdex.indexer.inputs.fetch import read_ids as read_ids
+    from protdex.indexer.inputs.uploads import read_upload as read_upload
     from protdex.indexer.pool import Workers as Workers
-    from protdex.indexer.snapshot import Info as Info
-    from protdex.indexer.updates import Added as Added
-    from protdex.indexer.uploads import read_upload as read_upload
-    from protdex.learning import explain as explain
-    from protdex.learning import mine as mine
-    from protdex.learning import train_contexts as train_contexts
-    from protdex.learning import training_lists as training_lists
-    from protdex.lookup.annotations import write_annotated as write_annotated
-    from protdex.lookup.annotations import write_brat as write_brat
-    from protdex.lookup.associations import Related as Related
-    from protdex.lookup.associations import related as related
-    from protdex.lookup.associations import suggestions as suggestions
-    from protdex.lookup.contexts import ContextModel as ContextModel
-    from protdex.lookup.dictionary import Dictionary as Dictionary
-    from protdex.lookup.dictionary_files import Gene as Gene
-    from protdex.lookup.dictionary_files import read_names as read_names
-    from protdex.lookup.export import write as write
-    from protdex.lookup.hits import Hit as Hit
+    from protdex.indexer.scan import Reading as Reading
+    from protdex.indexer.store.snapshot import Info as Info
+    from protdex.indexer.store.updates import Added as Added
+    from protdex.indexer.text.batch import Sentence as Sentence
+    from protdex.indexer.text.batch import split_sentences as split_sentences
+    from protdex.lookup.collier.tagger import CollierTakeuchi as CollierTakeuchi
+    from protdex.lookup.genes.dictionary import Dictionary as Dictionary
+    from protdex.lookup.genes.dictionary_files import Gene as Gene
+    from protdex.lookup.genes.dictionary_files import read_names as read_names
+    from protdex.lookup.mentions.recogniser import Annotated as Annotated
+    from protdex.lookup.mentions.recogniser import Mention as Mention
+    from protdex.lookup.mentions.recogniser import NameCount as NameCount
     from protdex.lookup.models import load_tagger as load_tagger
-    from protdex.lookup.paper_tagger import CollierTakeuchi as CollierTakeuchi
-    from protdex.lookup.recognisers import Annotated as Annotated
-    from protdex.lookup.recognisers import Mention as Mention
-    from protdex.lookup.recognisers import NameCount as NameCount
+    from protdex.lookup.output.delimited import write as write
+    from protdex.lookup.output.formats import write_annotated as write_annotated
+    from protdex.lookup.output.formats import write_brat as write_brat
     from protdex.lookup.rows import Rows as Rows
-    from protdex.lookup.scan import Reading as Reading
-    from protdex.lookup.search import FormCount as FormCount
-    from protdex.lookup.search import Search as Search
-    from protdex.lookup.search import SearchOptions as SearchOptions
-    from protdex.lookup.search import SentenceHit as SentenceHit
-    from protdex.lookup.search import marked_parts as marked_parts
-    from protdex.lookup.tables import Association as Association
-    from protdex.lookup.tables import Summary as Summary
-    from protdex.lookup.tables import tabulate as tabulate
-    from protdex.lookup.tagging import Tagger as Tagger
-    from protdex.training.alignment import predict as predict
-    from protdex.training.brill import read_tagged as read_tagged
-    from protdex.training.brill import train_brill as train_brill
-    from protdex.training.context_svms import Estimate as Estimate
-    from protdex.training.context_svms import ListedTerm as ListedTerm
-    from protdex.training.findings import write_study as write_study
-    from protdex.training.gold import Document as Document
-    from protdex.training.gold import Span as Span
-    from protdex.training.gold import read_gold as read_gold
-    from protdex.training.judging import RelativeScore as RelativeScore
-    from protdex.training.judging import ToJudge as ToJudge
-    from protdex.training.judging import judging_sheet as judging_sheet
-    from protdex.training.judging import score_judged as score_judged
-    from protdex.training.miner import Explanation as Explanation
-    from protdex.training.miner import Miner as Miner
-    from protdex.training.paper_tagger import train_paper_tagger as train_paper_tagger
-    from protdex.training.parameters import ShiCampagne as ShiCampagne
-    from protdex.training.plots import check_plot as check_plot
-    from protdex.training.plots import plot_curve as plot_curve
-    from protdex.training.plots import plot_precision as plot_precision
-    from protdex.training.predictions import dictionary_spans as dictionary_spans
-    from protdex.training.predictions import score_file as score_file
-    from protdex.training.predictions import write_texts as write_texts
-    from protdex.training.quality import Overlap as Overlap
-    from protdex.training.quality import SampledTerm as SampledTerm
-    from protdex.training.quality import Share as Share
-    from protdex.training.quality import gold_precision as gold_precision
-    from protdex.training.quality import judged_precision as judged_precision
-    from protdex.training.quality import sample_catalog as sample_catalog
-    from protdex.training.quality import swissprot_overlap as swissprot_overlap
-    from protdex.training.report import Step as Step
-    from protdex.training.scoring import Score as Score
-    from protdex.training.scoring import only_classes as only_classes
-    from protdex.training.scoring import score_spans as score_spans
-    from protdex.training.study import run_study as run_study
-    from protdex.training.tagger import train_tagger as train_tagger
-    from protdex.training.validation import CurvePoint as CurvePoint
-    from protdex.training.validation import cross_validate as cross_validate
-    from protdex.training.validation import learning_curve as learning_curve
+    from protdex.lookup.search.hits import Hit as Hit
+    from protdex.lookup.search.related import Related as Related
+    from protdex.lookup.search.related import related as related
+    from protdex.lookup.search.related import suggestions as suggestions
+    from protdex.lookup.search.search import FormCount as FormCount
+    from protdex.lookup.search.search import Search as Search
+    from protdex.lookup.search.search import SearchOptions as SearchOptions
+    from protdex.lookup.search.search import SentenceHit as SentenceHit
+    from protdex.lookup.search.search import marked_parts as marked_parts
+    from protdex.lookup.search.views import Association as Association
+    from protdex.lookup.search.views import Summary as Summary
+    from protdex.lookup.search.views import tabulate as tabulate
+    from protdex.lookup.tagger.interface import Tagger as Tagger
+    from protdex.mining import explain as explain
+    from protdex.mining import mine as mine
+    from protdex.mining import train_contexts as train_contexts
+    from protdex.mining import training_lists as training_lists
+    from protdex.recognition import Names as Names
+    from protdex.recognition import look_up as look_up
+    from protdex.recognition import read as read
+    from protdex.recognition import tag as tag
+    from protdex.training.collier.brill import read_tagged as read_tagged
+    from protdex.training.collier.brill import train_brill as train_brill
+    from protdex.training.collier.study import run_study as run_study
+    from protdex.training.collier.study_report import write_study as write_study
+    from protdex.training.collier.train import train_paper_tagger as train_paper_tagger
+    from protdex.training.evaluation.catalog_quality import Overlap as Overlap
+    from protdex.training.evaluation.catalog_quality import SampledTerm as SampledTerm
+    from protdex.training.evaluation.catalog_quality import Share as Share
+    from protdex.training.evaluation.catalog_quality import gold_precision as gold_precision
+    from protdex.training.evaluation.catalog_quality import judged_precision as judged_precision
+    from protdex.training.evaluation.catalog_quality import sample_catalog as sample_catalog
+    from protdex.training.evaluation.catalog_quality import swissprot_overlap as swissprot_overlap
+    from protdex.training.evaluation.judging import RelativeScore as RelativeScore
+    from protdex.training.evaluation.judging import ToJudge as ToJudge
+    from protdex.training.evaluation.judging import judging_sheet as judging_sheet
+    from protdex.training.evaluation.judging import score_judged as score_judged
+    from protdex.training.evaluation.plots import check_plot as check_plot
+    from protdex.training.evaluation.plots import plot_curve as plot_curve
+    from protdex.training.evaluation.plots import plot_precision as plot_precision
+    from protdex.training.evaluation.predictions import dictionary_spans as dictionary_spans
+    from protdex.training.evaluation.predictions import score_file as score_file
+    from protdex.training.evaluation.predictions import write_texts as write_texts
+    from protdex.training.evaluation.scoring import Score as Score
+    from protdex.training.evaluation.scoring import only_classes as only_classes
+    from protdex.training.evaluation.scoring import score_spans as score_spans
+    from protdex.training.evaluation.validation import CurvePoint as CurvePoint
+    from protdex.training.evaluation.validation import cross_validate as cross_validate
+    from protdex.training.evaluation.validation import learning_curve as learning_curve
+    from protdex.training.gold.alignment import predict as predict
+    from protdex.training.gold.formats import Document as Document
+    from protdex.training.gold.formats import Span as Span
+    from protdex.training.gold.formats import read_gold as read_gold
+    from protdex.training.mining.context_model import ContextModel as ContextModel
+    from protdex.training.mining.context_svms import Estimate as Estimate
+    from protdex.training.mining.context_svms import ListedTerm as ListedTerm
+    from protdex.training.mining.miner import Explanation as Explanation
+    from protdex.training.mining.miner import Miner as Miner
+    from protdex.training.mining.parameters import ShiCampagne as ShiCampagne
+    from protdex.training.mining.report import Step as Step
+    from protdex.training.tagger.train import train_tagger as train_tagger
     from protdex.web.app import web_app as web_app
 else:
 

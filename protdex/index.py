@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from protdex.indexer.pool import Workers
-from protdex.indexer.snapshot import Commit, Info, Snapshot, open_latest
-from protdex.lookup.hits import Hit, strict_hits
+from protdex.indexer.store.snapshot import Commit, Info, Snapshot, open_latest
+from protdex.lookup.search.hits import Hit, strict_hits
 
 if TYPE_CHECKING:
     from protdex.indexer.article import Article
-    from protdex.indexer.updates import Added
-    from protdex.lookup.search import Search, SearchOptions
+    from protdex.indexer.store.updates import Added
+    from protdex.lookup.search.search import Search, SearchOptions
 
 DEFAULT_FOLDER = "indexes/default"
 _STRICT_ALONE = {"strict": True}
@@ -33,19 +33,19 @@ class Index:
 
     def add(self, *paths: str | os.PathLike[str], encoding: str = "utf-8", workers: Workers | None = None) -> "Added":
         """Add new files, replace changed ones and skip the rest. The result lists the inputs that were unreadable."""
-        from protdex.indexer import updates
+        from protdex.indexer.store import updates
 
         return updates.add(self.folder, paths, encoding, workers or Workers())
 
     def remove(self, *articles: str | os.PathLike[str]) -> int:
         """Remove articles by identifier, file or folder, and return how many. If one is unknown, none is removed."""
-        from protdex.indexer import updates
+        from protdex.indexer.store import updates
 
         return updates.remove(self.folder, articles)
 
     def merge(self, *others: str | os.PathLike[str]) -> int:
         """Copy in the articles of other indexes, and return how many are new."""
-        from protdex.indexer import updates
+        from protdex.indexer.store import updates
 
         return updates.merge(self.folder, map(Path, others))
 
@@ -62,7 +62,7 @@ class Index:
 
     def ask(self, name: str, **options: Unpack["SearchOptions"]) -> "Search":
         """The same search with its sentences, its forms, the gene that it was taken for and more."""
-        from protdex.lookup.search import Search
+        from protdex.lookup.search.search import Search
 
         return Search(self.snapshot(), name, options)
 
@@ -76,12 +76,12 @@ class Index:
 
     def prepare(self, *, workers: Workers | None = None) -> None:
         """Do now, for every article, the work that protein searches would otherwise do when they first need it."""
-        from protdex.lookup.associations import prepare
+        from protdex.lookup.search.related import prepare
 
         prepare(self.snapshot(), workers or Workers())
 
     def complete(self, start: str, most: int = 10, *, workers: Workers | None = None) -> list[str]:
         """The protein names in the index that start so, most mentioned first."""
-        from protdex.lookup.associations import completions, prepare
+        from protdex.lookup.search.related import completions, prepare
 
         return completions(prepare(self.snapshot(), workers or Workers()), start, most)

@@ -1,1 +1,1 @@
-"""Learning names: gold data, fitting models, mining the dictionary and evaluation."""
+"""How are names and models learnt, and how good are they?"""

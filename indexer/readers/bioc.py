@@ -8,7 +8,7 @@ from protdex.indexer.errors import UnreadableError
 from protdex.indexer.readers.passages import Passage, identify, place_passages
 
 if TYPE_CHECKING:
-    from protdex.indexer.readers.xmltree import Element
+    from protdex.indexer.markup.xmltree import Element
 
 # The section types of PMC's BioC, and the passage types of everyone else's.
 _SECTIONS: dict[str, Section] = {

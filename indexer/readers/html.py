@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from protdex.indexer.article import Article, Markup, Section, identifiers, section_of_heading, year_in
 from protdex.indexer.errors import UnreadableError
-from protdex.indexer.limits import MAX_HTML_DEPTH
-from protdex.indexer.readers.marks import (
+from protdex.indexer.files.limits import MAX_HTML_DEPTH
+from protdex.indexer.markup.marks import (
     BREAK,
     END,
     END_SUPERSCRIPT,
@@ -19,7 +19,15 @@ from protdex.indexer.readers.marks import (
     citation,
     to_article,
 )
-from protdex.indexer.readers.page import HEADINGS, PROSE_LENGTH, ancestors, find_article, heading_block, label, words
+from protdex.indexer.readers.html_page import (
+    HEADINGS,
+    PROSE_LENGTH,
+    ancestors,
+    find_article,
+    heading_block,
+    label,
+    words,
+)
 from protdex.indexer.readers.plain import to_utf8
 
 _BLOCKS = (

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from protdex.indexer.article import Article, Section, identifiers
 from protdex.indexer.errors import Problem, UnreadableError
-from protdex.indexer.limits import MAX_TEXT_BYTES, too_large
+from protdex.indexer.files.limits import MAX_TEXT_BYTES, too_large
 from protdex.indexer.readers.plain import with_newlines
 
 _PUBTATOR_TEXT = re.compile(r"\n([^\s|]+)\|([a-z]+)\|(.*)")

@@ -11,9 +11,9 @@ import pypdfium2
 
 from protdex.indexer.article import Article, Markup, identifiers, section_of_heading, year_in
 from protdex.indexer.errors import UnreadableError
-from protdex.indexer.limits import MAX_TEXT_BYTES, too_large
-from protdex.indexer.readers.layout import SPLIT_WORD, Line, in_reading_order, page_lines
-from protdex.indexer.readers.marks import BREAK, END, START, mark_named_citations, to_article
+from protdex.indexer.files.limits import MAX_TEXT_BYTES, too_large
+from protdex.indexer.markup.marks import BREAK, END, START, mark_named_citations, to_article
+from protdex.indexer.readers.pdf_lines import SPLIT_WORD, Line, in_reading_order, page_lines
 
 _PAGE = "\ufdef"  # stands before the first word of a page until its offset is known
 _MARGIN = 0.12  # of the page

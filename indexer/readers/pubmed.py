@@ -1,8 +1,8 @@
 """PubMed's XML."""
 
 from protdex.indexer.article import Article, Markup, identifiers, year_in
-from protdex.indexer.readers.marks import BREAK, to_article
-from protdex.indexer.readers.xmltree import SUPERSCRIPTS, Element, enclose, mark_superscript, sections_text, text_of
+from protdex.indexer.markup.marks import BREAK, to_article
+from protdex.indexer.markup.xmltree import SUPERSCRIPTS, Element, enclose, mark_superscript, sections_text, text_of
 
 _PARTS = ("PMID", "ArticleTitle", "VernacularTitle", "BookTitle", "AbstractText", "PubDate", "Title", "ELocationID")
 

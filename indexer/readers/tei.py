@@ -3,8 +3,8 @@
 from lxml import etree
 
 from protdex.indexer.article import Article, Markup, identifiers, section_of_heading, year_in
-from protdex.indexer.readers.marks import END, END_SUPERSCRIPT, START, SUPERSCRIPT, to_article
-from protdex.indexer.readers.xmltree import (
+from protdex.indexer.markup.marks import END, END_SUPERSCRIPT, START, SUPERSCRIPT, to_article
+from protdex.indexer.markup.xmltree import (
     Element,
     enclose,
     field,

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem, UnreadableError
+from protdex.indexer.files.records import xml_frame, xml_records
+from protdex.indexer.markup.xmltree import Element, local_name, parse_xml
 from protdex.indexer.readers.bioc import read_bioc_element
 from protdex.indexer.readers.jats import read_jats
 from protdex.indexer.readers.pubmed import read_pubmed_element
 from protdex.indexer.readers.tei import read_tei
-from protdex.indexer.readers.xmltree import Element, local_name, parse_xml
-from protdex.indexer.records import xml_frame, xml_records
 
 _READERS: dict[str, Callable[[Element, str], Article]] = {
     "article": read_jats,

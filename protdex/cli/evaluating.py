@@ -10,12 +10,12 @@ import click
 import protdex
 from protdex.cli import options
 from protdex.cli.options import counted, say
-from protdex.cli.trainers import trainer_options
-from protdex.lookup.export import Format
-from protdex.training.alignment import Trainer
-from protdex.training.quality import BUCKETS, PER_BUCKET
-from protdex.training.scoring import MEASURES, Measure
-from protdex.training.validation import SIZES
+from protdex.cli.tagger_options import trainer_options
+from protdex.lookup.output.delimited import Format
+from protdex.training.evaluation.catalog_quality import BUCKETS, PER_BUCKET
+from protdex.training.evaluation.scoring import MEASURES, Measure
+from protdex.training.evaluation.validation import SIZES
+from protdex.training.gold.alignment import Trainer
 
 Paths = tuple[Path, ...]
 _GOLD = click.Path(path_type=Path)

@@ -8,7 +8,7 @@ import click
 import protdex
 from protdex.cli import options
 from protdex.cli.options import counted, say
-from protdex.lookup.export import Format
+from protdex.lookup.output.delimited import Format
 
 
 @click.command()

@@ -9,8 +9,8 @@ import click
 import protdex
 from protdex.cli import options
 from protdex.cli.options import F, say
-from protdex.lookup.export import Format, one_line
-from protdex.training.rules import EXCLUSIONS
+from protdex.lookup.output.delimited import Format, one_line
+from protdex.training.mining.exclusions import EXCLUSIONS
 
 _HELP = {
     "frequency": "Occurrences in one article that make a term frequent.",

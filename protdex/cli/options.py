@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 import protdex
-from protdex.lookup.export import FORMATS, Format, one_line
+from protdex.lookup.output.delimited import FORMATS, Format, one_line
 
 F = TypeVar("F", bound=Callable[..., Any])
 FOLDER = click.Path(file_okay=False, path_type=Path)

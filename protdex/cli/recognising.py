@@ -10,7 +10,7 @@ import click
 import protdex
 from protdex.cli import options
 from protdex.cli.options import F
-from protdex.lookup.export import FORMATS, one_line
+from protdex.lookup.output.delimited import FORMATS, one_line
 
 _ARTICLE_FORMATS = ("bioc-xml", "bioc-json", "pubtator", "brat", "iob2", "html")
 

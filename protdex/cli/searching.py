@@ -11,8 +11,8 @@ import protdex
 from protdex.cli import options
 from protdex.cli.options import counted, say
 from protdex.indexer.article import SECTIONS
-from protdex.indexer.words import encode
-from protdex.lookup.export import Format, one_line
+from protdex.indexer.text.words import encode
+from protdex.lookup.output.delimited import Format, one_line
 
 _FORMS_SHOWN, _RELATED = 8, 25
 _NAMES_EXPLAINED = (

@@ -9,10 +9,10 @@ import protdex
 from protdex.cli import options
 from protdex.cli.mining import parameter_options
 from protdex.cli.options import counted, say
-from protdex.cli.trainers import trainer_options
-from protdex.lookup.export import Format
-from protdex.training.alignment import Trainer
-from protdex.training.rules import EXCLUSIONS, PATTERNS
+from protdex.cli.tagger_options import trainer_options
+from protdex.lookup.output.delimited import Format
+from protdex.training.gold.alignment import Trainer
+from protdex.training.mining.exclusions import EXCLUSIONS, PATTERNS
 
 _out = click.option("--out", type=options.FILE, required=True, help="The model file to write.")
 _patterns = click.option(
@@ -138,7 +138,7 @@ def shipped(data: Path, only: tuple[str, ...], jobs: int | None) -> None:
 
     For example: protdex train shipped --data ../shared/data
     """
-    from protdex.training.shipped import rebuild
+    from protdex.training.shipping.steps import rebuild
 
     for step in rebuild(data, only, protdex.Workers(jobs)):
         say(f"Built {step}.")

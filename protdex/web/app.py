@@ -8,10 +8,10 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityEr
 
 import protdex
 from protdex.indexer.article import SECTIONS
-from protdex.indexer.limits import MB
-from protdex.indexer.uploads import MOST_TEXT_BYTES
-from protdex.lookup.marking import templates
-from protdex.lookup.species import SPECIES
+from protdex.indexer.files.limits import MB
+from protdex.indexer.inputs.uploads import MOST_TEXT_BYTES
+from protdex.lookup.genes.species import SPECIES
+from protdex.lookup.output.html import templates
 from protdex.web import addresses, views
 
 MOST_UPLOAD_BYTES = 50 * MB

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, current_app, jsonify, redirect, re
 from flask.typing import ResponseReturnValue
 
 import protdex
-from protdex.indexer.uploads import MOST_TEXT_BYTES
-from protdex.lookup.marking import TEMPLATES
+from protdex.indexer.inputs.uploads import MOST_TEXT_BYTES
+from protdex.lookup.output.html import TEMPLATES
 from protdex.web.addresses import changed, number, search_options
 
 site = Blueprint("site", __name__)

@@ -12,7 +12,7 @@ import protdex
 # Small tasks make many commits.
 _INDEX = """
 from protdex import cli
-from protdex.indexer import updates
+from protdex.indexer.store import updates
 updates._LEAST_TASK = updates._MOST_TASK = 60_000
 print(flush=True)
 cli.main()

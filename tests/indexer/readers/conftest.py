@@ -2,8 +2,8 @@ import pytest
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem
-from protdex.indexer.readers import read_source
-from protdex.indexer.sources import list_files, split_files
+from protdex.indexer.files.sources import list_files, split_files
+from protdex.indexer.readers.dispatch import read_source
 
 
 @pytest.fixture

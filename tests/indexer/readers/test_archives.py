@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from protdex.indexer import archives
 from protdex.indexer.errors import Problem
-from protdex.indexer.sources import list_files, split_files
+from protdex.indexer.files import archives
+from protdex.indexer.files.sources import list_files, split_files
 
 MEMBERS = {"d/a.txt": b"p53", "d/._a.txt": b"\0", "d/b.jpg": b"\0", "../c.txt.gz": gzip.compress(b"Akt")}
 NOISE = {f"{number}.txt": random.Random(number).randbytes(600_000).hex().encode() for number in range(3)}

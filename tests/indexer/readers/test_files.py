@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from protdex.indexer.readers import read_source
-from protdex.indexer.sources import File, Source, list_files, split_files
+from protdex.indexer.files.sources import File, Source, list_files, split_files
+from protdex.indexer.readers.dispatch import read_source
 
 
 def test_a_folder_gives_each_article_once_and_counts_the_rest(tmp_path):
@@ -87,8 +87,8 @@ def test_standard_input_may_be_any_format():
 def test_plain_text_loads_no_parser(tmp_path):
     (tmp_path / "a.txt").write_text("p53")
     code = (
-        "import sys; from protdex.indexer import readers, sources\n"
-        "[list(readers.read_source(each)) for each in sources.split_files(sources.list_files(sys.argv[1:]).files)]\n"
+        "import sys; from protdex.indexer.files import sources; from protdex.indexer.readers import dispatch\n"
+        "[list(dispatch.read_source(each)) for each in sources.split_files(sources.list_files(sys.argv[1:]).files)]\n"
         "print(sorted({'lxml', 'selectolax', 'pypdfium2', 'tarfile', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "[]\n"

@@ -9,8 +9,8 @@ from html import escape
 
 import pytest
 
-from protdex.indexer import archives, records
 from protdex.indexer.article import Article
+from protdex.indexer.files import archives, records
 
 WORDS = ["p53", "NF-κB", "IL-1β", "binds", "the", "Müller", "a<b", "R&D", '"x"', "{y}", "[z", "w\\", "𝛼", "(n)", "2^3"]
 

@@ -1,0 +1,1 @@
+"""How do articles arrive: in tasks for workers, as an upload or as a download?"""

@@ -1,0 +1,1 @@
+"""How does text with markup become plain paragraphs in sections?"""

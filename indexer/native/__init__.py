@@ -1,0 +1,1 @@
+"""How do the loops that numpy cannot express run as machine code?"""

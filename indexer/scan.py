@@ -1,0 +1,110 @@
+"""Running a job over every article of some files, of an index or in memory, on every core."""
+
+import os
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from protdex.indexer.article import Article
+from protdex.indexer.errors import Problem, ProtdexError
+from protdex.indexer.files.sources import File, list_files, split_files, split_stream
+from protdex.indexer.inputs.tasks import Item, in_tasks, no_articles, read_task
+from protdex.indexer.native.kernels import I64
+from protdex.indexer.pool import Workers, advance
+from protdex.indexer.segments.segment import Segment
+from protdex.indexer.store.snapshot import Snapshot
+
+Result = TypeVar("Result")
+Job = Callable[[Iterable[Article]], Result]
+Input = str | os.PathLike[str] | Article
+
+_LEAST_TASK, _MOST_TASK = 1 << 20, 16 << 20  # bytes of input
+_TASKS_PER_WORKER = 4
+_TASK_POSITIONS = 1 << 20  # of an index
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read inputs, and whom to tell of those that are left out.
+
+    Without `on_problem`, unreadable inputs raise one error after all the others have given their results.
+    """
+
+    encoding: str = "utf-8"
+    on_problem: Callable[[Problem], None] | None = None
+    on_other_files: Callable[[int], None] | None = None
+
+
+@dataclass(frozen=True)
+class _OnSources(Generic[Result]):
+    job: Job[Result]
+    encoding: str
+
+    def __call__(self, task: list[Item]) -> tuple[Result, list[Problem]]:
+        problems: list[Problem] = []
+
+        def articles() -> Iterator[Article]:
+            for _, item in read_task(task, self.encoding):
+                if isinstance(item, Problem):
+                    problems.append(item)
+                else:
+                    yield item
+
+        return self.job(articles()), problems
+
+
+def scan_inputs(inputs: Iterable[Input], job: Job[Result], reading: Reading, workers: Workers) -> Iterator[Result]:
+    """The job's result for each run of articles, in order. The path `-` is standard input."""
+    streams: list[Iterable[Item]] = []
+    total = other_files = 0
+    for kind, run in groupby(inputs, key=lambda each: "articles" if isinstance(each, Article) else each == "-"):
+        given: list[Any] = list(run)
+        if kind == "articles":
+            streams.append(given)
+            total += sum(len(article.utf8) for article in given)
+        elif kind:
+            streams.append(split_stream(File("-", 0, 0), "-", sys.stdin.buffer, 0, reading.encoding))
+        else:
+            listing = list_files(given)
+            streams += listing.problems, split_files(listing.files, reading.encoding)
+            total += sum(file.expected_size for file in listing.files)
+            other_files += listing.other_files
+            if not listing.files and not listing.problems:
+                streams.append([no_articles(given)])
+    if other_files and reading.on_other_files:
+        reading.on_other_files(other_files)
+    size = min(max(total // (_TASKS_PER_WORKER * workers.count), _LEAST_TASK), _MOST_TASK)
+    unheard: list[Problem] = []
+    for result, problems in workers.map(_OnSources(job, reading.encoding), in_tasks(chain(*streams), size), total):
+        for problem in problems:
+            (reading.on_problem or unheard.append)(problem)
+        yield result
+    if unheard:
+        raise ProtdexError("\n".join(map(str, unheard)))
+
+
+@dataclass(frozen=True)
+class _OnRows(Generic[Result]):
+    job: Job[Result]
+    segments: list[Segment]
+
+    def __call__(self, task: tuple[int, I64]) -> Result:
+        place, rows = task
+        result = self.job(self.segments[place].articles(rows.tolist()))
+        advance(len(rows))
+        return result
+
+
+def scan_index(snapshot: Snapshot, job: Job[Result], workers: Workers, chosen: I64 | None = None) -> Generator[Result]:
+    """The job's result for each run of an index's articles, or of those with some rising numbers, in order."""
+    numbers = np.flatnonzero(snapshot.shown) if chosen is None else chosen
+    tasks = []
+    for place, in_segment in enumerate(np.split(numbers, np.searchsorted(numbers, snapshot.bases[1:]))[:-1]):
+        rows = in_segment - snapshot.bases[place]
+        shares = np.diff(snapshot.segments[place].article_starts)[rows].cumsum() // _TASK_POSITIONS
+        tasks += [(place, run) for run in np.split(rows, np.flatnonzero(np.diff(shares)) + 1) if len(run)]
+    return workers.map(_OnRows(job, snapshot.segments), tasks, len(numbers))

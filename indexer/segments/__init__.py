@@ -1,0 +1,1 @@
+"""How are articles and the positions of their words kept in one file?"""

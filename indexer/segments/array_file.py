@@ -1,0 +1,135 @@
+"""The one file format for segments and models: named flat arrays, memory-mapped, with no pickles.
+
+8 bytes   "protdex\\0"
+uint32    format version, little-endian as all numbers are
+uint32    CRC-32 of everything after it
+uint32    length of the header
+header    JSON: {"kind": ..., "arrays": {name: [dtype, offset after the header, length]}}
+arrays    each at a multiple of 64 bytes, then 64 bytes of padding
+"""
+
+import json
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+
+from protdex.indexer.atomic_files import whole_file
+from protdex.indexer.errors import DamagedError, ProtdexError
+from protdex.indexer.native.kernels import U8
+
+_MAGIC = b"protdex\0"
+_START = struct.Struct("<8sIII")
+_CHECKED_FROM = 16
+_ALIGNMENT = 64
+
+
+def as_json(value: object) -> U8:
+    """A value as an array."""
+    return np.frombuffer(json.dumps(value, separators=(",", ":")).encode(), np.uint8)
+
+
+def from_json(array: U8) -> Any:
+    """What `as_json` was given."""
+    return json.loads(array.tobytes())
+
+
+def _parts(kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> list[Any]:
+    layout, offset = {}, 0
+    parts: list[Any] = []
+    for name, array in arrays.items():
+        layout[name] = (array.dtype.str, offset, array.size)
+        parts += np.ascontiguousarray(array), bytes(-array.nbytes % _ALIGNMENT)
+        offset += array.nbytes + len(parts[-1])
+    header = json.dumps({"kind": kind, "arrays": layout}).encode()
+    header += b" " * (-(_START.size + len(header)) % _ALIGNMENT)
+    parts = [struct.pack("<I", len(header)), header, *parts, bytes(_ALIGNMENT)]
+    checksum = 0
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return [_START.pack(_MAGIC, version, checksum, 0)[:_CHECKED_FROM], *parts]
+
+
+def write_arrays(file: BinaryIO, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write arrays to an open file."""
+    file.writelines(_parts(kind, version, arrays))
+
+
+def save_compressed(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write arrays as one Zstandard frame, which is read whole and not mapped."""
+    with whole_file(path) as file:
+        file.write(zstandard.compress(b"".join(_parts(kind, version, arrays)), level=12))
+
+
+class ArrayFile:
+    """An open file of arrays. It stays readable after it is deleted."""
+
+    def __init__(self, path: Path, kind: str, version: int) -> None:
+        self.path = path
+        with path.open("rb") as file:
+            self.status = os.fstat(file.fileno())
+            try:
+                self._map: Any = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                compressed = self._map[:4] == zstandard.FRAME_HEADER
+                if compressed:
+                    self._map = zstandard.decompress(memoryview(self._map))
+                magic, stored_version, self._checksum, length = _START.unpack_from(self._map)
+            except (ValueError, MemoryError, struct.error, zstandard.ZstdError) as error:
+                raise DamagedError(path) from error
+        if magic == _MAGIC and stored_version > version:
+            raise ProtdexError(f"{path} was written by a newer protdex (format {stored_version}). Upgrade protdex.")
+        try:
+            header = json.loads(self._map[_START.size : _START.size + length])
+            self.arrays: dict[str, NDArray[Any]] = {
+                name: np.frombuffer(self._map, dtype, size, _START.size + length + offset)
+                for name, (dtype, offset, size) in header["arrays"].items()
+            }
+            known = (magic, stored_version, header["kind"]) == (_MAGIC, version, kind)
+        except (ValueError, KeyError, TypeError):
+            known = False
+        if not known:
+            raise DamagedError(path, f"is damaged, or is not a protdex {kind}")
+        if compressed:
+            self.verify()
+
+    def json(self, name: str) -> Any:
+        """A value stored with `as_json`."""
+        return from_json(self.arrays[name])
+
+    def group(self, prefix: str) -> dict[str, NDArray[Any]]:
+        """The arrays whose names have a prefix, by the rest of their names."""
+        return {name.removeprefix(prefix): array for name, array in self.arrays.items() if name.startswith(prefix)}
+
+    def verify(self) -> None:
+        """Read the whole file against its checksum."""
+        if zlib.crc32(memoryview(self._map)[_CHECKED_FROM:]) != self._checksum:
+            raise DamagedError(self.path)
+
+    # Reading a large file for each search would be too slow, so a small one beside it says that this very file was
+    # verified. Writing to the file, or copying it, changes its inode or its change time.
+    def _seal(self) -> tuple[Path, bytes]:
+        stamp = self.status.st_ino, self.status.st_ctime_ns, self.status.st_size
+        return self.path.with_name(f"{self.path.name}.seal"), b"%d %d %d" % stamp
+
+    def is_sealed(self) -> bool:
+        """Whether this file is known to be sound."""
+        path, stamp = self._seal()
+        with suppress(OSError):
+            return path.read_bytes() == stamp
+        return False
+
+    def seal(self) -> None:
+        """Note that this file is sound. One in a read-only folder is verified each time."""
+        path, stamp = self._seal()
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            with path.open("xb") as file:
+                file.write(stamp)

@@ -1,0 +1,186 @@
+"""A segment: one immutable file with the text of some articles and the positions of their words."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import zstandard
+
+from protdex.indexer.article import Article, Markup
+from protdex.indexer.errors import DamagedError
+from protdex.indexer.native.kernels import I64, U32
+from protdex.indexer.segments.array_file import ArrayFile, as_json, write_arrays
+from protdex.indexer.segments.postings import MOST_POSITIONS, Postings, invert
+from protdex.indexer.text.batch import Batch
+from protdex.indexer.text.vocabulary import GrowingVocabulary, Vocabulary
+
+# Covers the arrays below, the table of contents, and the rules for words and sentences, since offsets are not
+# stored: an article's sentences are found again from its text.
+FORMAT = 1
+SUFFIX = ".arrays"
+
+_QUICK = zstandard.ZstdCompressionParameters.from_level(1, source_size=1 << 16, min_match=7, hash_log=12)
+_METADATA = [field.name for field in fields(Article) if field.name != "utf8"]
+_TEXTS = ("id", "title", "source", "path")
+_NUMBERS = ("year", "rank", "size", "mtime_ns", "added_ns")
+
+
+class Origin(NamedTuple):
+    """The file that an article came from, as it was then, and when the command that added it began."""
+
+    path: str
+    size: int
+    mtime_ns: int
+    added_ns: int
+
+
+def identifier_key(identifier: str) -> int:
+    """A hash of a PMID, PMCID or DOI, which cannot be mistaken for one another, or 0 for none."""
+    return _hash(identifier.lower().encode(errors="replace")) if identifier else 0
+
+
+def _hash(content: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(content).digest()[:8], "little", signed=True)
+
+
+class SegmentBuilder:
+    """Gathers batches until it is written."""
+
+    def __init__(self) -> None:
+        self._vocabulary = GrowingVocabulary()
+        self._stream = np.empty(MOST_POSITIONS, np.uint32)  # only the part in use takes memory
+        self._compressor = zstandard.ZstdCompressor(compression_params=_QUICK)
+        self._records, self._record_starts = bytearray(), [0]
+        self._rows: list[dict[str, Any]] = []
+        self._sentences: list[I64] = []
+        self._articles: list[I64] = []
+        self.positions = 0
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def has_room(self, batch: Batch) -> bool:
+        """Whether the batch's positions fit."""
+        return bool(self.positions + batch.sentence_positions[-1] <= MOST_POSITIONS)
+
+    def add(self, batch: Batch, origins: Iterable[Origin]) -> None:
+        """Add a batch that there is room for."""
+        assert self.has_room(batch), "an article's size is limited, so a batch fits an empty segment"
+        stream = batch.stream(self._vocabulary.add(batch.words.keys()), self._stream[self.positions :])
+        self._sentences.append(batch.sentence_positions[1:] + self.positions)
+        self._articles.append(batch.article_positions[1:] + self.positions)
+        self.positions += len(stream)
+        for article, origin in zip(batch.articles, origins, strict=True):
+            metadata = json.dumps({name: getattr(article, name) for name in _METADATA}, separators=(",", ":"))
+            self._records += self._compressor.compress(b"%b\n%b" % (metadata.encode(), article.utf8))
+            self._record_starts.append(len(self._records))
+            keys = [*map(identifier_key, (article.pmid, article.pmcid, article.doi)), _hash(article.utf8)]
+            rank = article.full_text * len(Markup) + article.markup
+            listed = {"id": article.id, "title": article.title, "source": article.source, "year": article.year or 0}
+            self._rows.append(listed | origin._asdict() | {"rank": rank, "keys": keys})
+
+    def write(self, folder: Path) -> Path:
+        """Write the segment under a name of its own, which is one that Whoosh knows for a segment's."""
+        vocabulary = self._vocabulary.freeze(slots_per_key=1.25)
+        arrays = {
+            **vocabulary.arrays("vocabulary."),
+            **invert(self._stream[: self.positions], len(vocabulary)).arrays("postings."),
+            "sentences": np.concatenate([[0], *self._sentences]).astype(np.uint32),
+            "articles": np.concatenate([[0], *self._articles]).astype(np.uint32),
+            "records": np.frombuffer(self._records, np.uint8),
+            "record_starts": np.array(self._record_starts),
+            **{name: as_json([row[name] for row in self._rows]) for name in _TEXTS},
+            **{name: np.array([row[name] for row in self._rows], np.int64) for name in (*_NUMBERS, "keys")},
+        }
+        path = folder / f"MAIN_{os.urandom(16).hex()}{SUFFIX}"
+        with path.open("xb") as file:
+            write_arrays(file, "segment", FORMAT, arrays)
+        return path
+
+
+class Segment:
+    """An open segment. Its articles are *rows*, numbered from 0."""
+
+    def __init__(self, path: Path, *, just_written: bool = False) -> None:
+        self.path = path
+        self._file = ArrayFile(path, "segment", FORMAT)
+        self._texts: dict[str, list[str]] = {}
+        self.derived: dict[str, Any] = {}  # what `lookup` has worked out from this segment and has open
+        if just_written:
+            self._file.seal()
+        try:
+            self.vocabulary = Vocabulary(**self._file.group("vocabulary."))
+            self.postings = Postings(**self._file.group("postings."))
+            # The first position of each sentence and of each article, and then the end of the last.
+            self.sentence_starts: U32 = self._file.arrays["sentences"]
+            self.article_starts: U32 = self._file.arrays["articles"]
+        except (KeyError, TypeError) as error:
+            raise DamagedError(path) from error
+        if not self._file.is_sealed():
+            self.verify()
+            self._file.seal()
+
+    def __len__(self) -> int:
+        return len(self.article_starts) - 1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Segment, (self.path,)
+
+    def verify(self) -> None:
+        """Check the file against its checksum, and that kernels cannot be led outside its arrays."""
+        self._file.verify()
+        starts = self.sentence_starts, self.article_starts
+        rising = all(len(each) and each[0] == 0 and (each[:-1] <= each[1:]).all() for each in starts)
+        if not (rising and self.vocabulary.is_sound() and self.postings.is_sound(len(self.vocabulary))):
+            raise DamagedError(self.path)
+
+    def copy_to(self, folder: Path) -> Path:
+        """Copy the file, which works even if a writer has deleted it since."""
+        with (folder / self.path.name).open("xb") as file:
+            write_arrays(file, "segment", FORMAT, self._file.arrays)
+        return folder / self.path.name
+
+    @property
+    def size(self) -> int:
+        """Bytes on disk."""
+        return self._file.status.st_size
+
+    @cached_property
+    def article_sentences(self) -> I64:
+        """The first sentence of each row, and then the end of the last."""
+        return np.searchsorted(self.sentence_starts, self.article_starts)
+
+    def texts(self, column: str) -> list[str]:
+        """The `id`, `title`, `source` or `path` of each row."""
+        if column not in self._texts:
+            self._texts[column] = self._file.json(column)
+        return self._texts[column]
+
+    def numbers(self, column: str) -> I64:
+        """The `year`, `rank`, `size`, `mtime_ns` or `added_ns` of each row, or its four identity `keys` in turn."""
+        return self._file.arrays[column]
+
+    def origin(self, row: int) -> Origin:
+        """Where a row came from."""
+        return Origin(self.texts("path")[row], *(int(self.numbers(name)[row]) for name in Origin._fields[1:]))
+
+    def articles(self, rows: Iterable[int]) -> Iterator[Article]:
+        """Rows as they were read."""
+        decompressor, starts = zstandard.ZstdDecompressor(), self.numbers("record_starts")
+        for row in rows:
+            record = decompressor.decompress(self._file.arrays["records"][starts[row] : starts[row + 1]].data)
+            line, _, utf8 = record.partition(b"\n")
+            known = json.loads(line)
+            known.update(markup=Markup(known["markup"]), outline=tuple(map(tuple, known["outline"])))
+            yield Article(utf8, **known | {"pages": tuple(known["pages"])})
+
+    def stream(self, ids: U32 | None = None) -> U32:
+        """The stream of all rows, with ids[i] for word i if given."""
+        ids = np.arange(len(self.vocabulary), dtype=np.uint32) if ids is None else ids
+        return self.postings.stream(int(self.article_starts[-1]), ids)

@@ -1,0 +1,1 @@
+"""Which segments make up an index, and how does it change?"""

@@ -1,0 +1,147 @@
+"""One commit of an index, open for reading. Later commits do not change it."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protdex.indexer.article import Article
+from protdex.indexer.errors import DamagedError, ProtdexError
+from protdex.indexer.native.kernels import I64, U32
+from protdex.indexer.segments.phrase import count_in
+from protdex.indexer.segments.postings import MOST_POSITIONS, Units
+from protdex.indexer.segments.segment import FORMAT, Segment
+from protdex.indexer.text.batch import unit_of
+from protdex.indexer.text.words import Keys
+from protdex.indexer.toc import Entry, latest_generation, read_entries, toc_path
+
+
+class Info(NamedTuple):
+    """The size of an index."""
+
+    articles: int
+    sentences: int
+    words: int
+    segments: int
+    bytes: int
+    format: int
+
+
+class Snapshot:
+    """An article's *number* is its row plus the rows of the segments before its own."""
+
+    def __init__(self, entries: list[Entry], segments: list[Segment]) -> None:
+        self.entries, self.segments = entries, segments
+        self.bases: I64 = np.cumsum([0, *map(len, segments)])
+        self.size = int(self.bases[-1])
+        self._texts: dict[str, NDArray[Any]] = {}
+
+    @cached_property
+    def parts(self) -> list[tuple[Segment, Units]]:
+        """Each segment with its articles."""
+        parts = []
+        for entry, segment, base in zip(self.entries, self.segments, self.bases.tolist(), strict=False):
+            hidden = np.zeros(len(segment), np.uint8)
+            hidden[list(entry.hidden)] = 1
+            parts.append((segment, Units(segment.article_starts, hidden, base)))
+        return parts
+
+    @cached_property
+    def shown(self) -> NDArray[np.bool_]:
+        """Whether each article gives results."""
+        return np.asarray(np.concatenate([[], *(units.hidden for _, units in self.parts)]) == 0)
+
+    @cached_property
+    def article_places(self) -> I64:
+        """A *place* is a position plus MOST_POSITIONS for each segment before its own. The first of each article."""
+        starts = (each.article_starts[:-1] + np.int64(n * MOST_POSITIONS) for n, each in enumerate(self.segments))
+        return np.concatenate([np.empty(0, np.int64), *starts])
+
+    def by_segment(self, places: I64) -> Iterator[tuple[Segment, slice, U32]]:
+        """Rising places as runs, each with its segment and its positions."""
+        bounds = np.searchsorted(places, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()
+        for segment, start, end in zip(self.segments, bounds, bounds[1:], strict=False):
+            if start < end:
+                yield segment, slice(start, end), (places[start:end] % MOST_POSITIONS).astype(np.uint32)
+
+    def sentence_places(self, places: I64) -> I64:
+        """The first place of the sentence that each of some rising places is in."""
+        firsts = places - places % MOST_POSITIONS
+        for segment, run, positions in self.by_segment(places):
+            firsts[run] += segment.sentence_starts[unit_of(segment.sentence_starts, positions)]
+        return firsts
+
+    def texts(self, column: str) -> NDArray[Any]:
+        """A text column of `Segment`, for every article."""
+        if column not in self._texts:
+            self._texts[column] = np.array([text for each in self.segments for text in each.texts(column)], object)
+        return self._texts[column]
+
+    def numbers(self, column: str) -> I64:
+        """A number column of `Segment`, for every article."""
+        return np.concatenate([np.empty(0, np.int64), *(each.numbers(column) for each in self.segments)])
+
+    def locate(self, numbers: I64) -> Iterator[tuple[int, int]]:
+        """The segment and the row of articles."""
+        places = unit_of(self.bases, numbers)
+        return zip(places.tolist(), (numbers - self.bases[places]).tolist(), strict=True)
+
+    def articles(self, numbers: I64) -> Iterator[Article]:
+        """Articles by number."""
+        for place, rows in groupby(self.locate(numbers), key=lambda pair: pair[0]):
+            yield from self.segments[place].articles(row for _, row in rows)
+
+    def count(self, phrase: Keys) -> tuple[I64, I64]:
+        """The articles that have a strict phrase, and how often each has it."""
+        return count_in(self.parts, self.size, phrase)
+
+    def info(self) -> Info:
+        """Counts leave out hidden articles."""
+        sentences = sum(entry.doc_count() for entry in self.entries)
+        positions = sum(int(np.diff(units.starts)[units.hidden == 0].sum()) for _, units in self.parts)
+        size = sum(segment.size for segment in self.segments)
+        return Info(int(self.shown.sum()), sentences, positions - sentences, len(self.segments), size, FORMAT)
+
+
+class Commit(NamedTuple):
+    """A snapshot and the table of contents that it came from."""
+
+    snapshot: Snapshot
+    generation: int
+    toc: str
+    stamp: tuple[int, int]
+
+    def is_latest(self) -> bool:
+        """A commit deletes the table of contents before it."""
+        with suppress(OSError):
+            return _stamp(self.toc) == self.stamp
+        return False
+
+
+def _stamp(path: str) -> tuple[int, int]:
+    status = os.stat(path)  # noqa: PTH116 (each search pays for this)
+    return status.st_ino, status.st_mtime_ns
+
+
+def open_latest(folder: Path, reuse: Iterable[Segment] = ()) -> Commit:
+    """Open the last commit. Every file is mapped now, so a writer may delete it afterwards."""
+    opened = {segment.path: segment for segment in reuse}
+    while True:
+        generation = latest_generation(folder)
+        if generation < 0:
+            raise ProtdexError(f"There is no index in {folder}. Make one with `protdex index PATH`, or pass --index.")
+        try:
+            toc = str(toc_path(folder, generation))
+            stamp, entries = _stamp(toc), read_entries(folder, generation)
+            paths = [entry.path(folder) for entry in entries]
+            segments = [opened[path] if path in opened else Segment(path) for path in paths]
+            return Commit(Snapshot(entries, segments), generation, toc, stamp)
+        except FileNotFoundError as error:
+            if latest_generation(folder) == generation:
+                raise DamagedError(error.filename, "is missing from its index") from error

@@ -1,0 +1,1 @@
+"""Where are the sentences, words and tokens of a text?"""

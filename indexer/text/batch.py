@@ -1,0 +1,156 @@
+"""A few articles cut into sentences and words together, since a kernel call has a fixed cost."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from protdex.indexer.article import Article, Section
+from protdex.indexer.native.kernels import I64, U32, kernel
+from protdex.indexer.text.sentences import sentence_cuts
+from protdex.indexer.text.words import Words, code_points
+
+BATCH_BYTES = 1 << 20  # a batch's arrays stay in the processor's cache
+
+
+class Sentence(NamedTuple):
+    """A sentence of an article. Offsets count code points into the article's text."""
+
+    start: int
+    end: int
+    text: str
+    section: Section
+
+
+@kernel
+def _words_before(starts: U32, cuts: U32, counts: I64) -> int:
+    word = 0
+    for cut in range(len(cuts)):
+        while word < len(starts):
+            below = 0
+            for start in starts[word : word + 32]:
+                below += start < cuts[cut]
+            word += below
+            if below < 32:
+                break
+        counts[cut] = word
+    return 0
+
+
+def count_before(starts: U32, cuts: U32) -> I64:
+    """As `np.searchsorted`, and several times as fast, since the cuts rise too."""
+    counts = np.empty(len(cuts), np.int64)
+    _words_before(starts, cuts, counts)
+    return counts
+
+
+@kernel
+def _with_gaps(ids: U32, first_words: I64, stream: U32) -> int:
+    for sentence in range(len(first_words) - 1):
+        words, places = (
+            ids[first_words[sentence] : first_words[sentence + 1]],
+            stream[first_words[sentence] + sentence :],
+        )
+        for word in range(len(words)):
+            places[word] = words[word]
+        places[len(words)] = 0
+    return 0
+
+
+class Batch:
+    """The articles' texts, joined by blank lines.
+
+    A *stream* has an id for each word and a 0 after each sentence, so no phrase crosses a sentence's end.
+    A *position* is an index into a stream. Arrays of starts have one entry more, for the end of the last.
+    """
+
+    def __init__(self, articles: Sequence[Article]) -> None:
+        self.articles = articles
+        self.words = Words(b"\n\n".join([*(article.utf8 for article in articles), b""]))
+        self.article_bytes: I64 = np.cumsum([0, *(len(article.utf8) + 2 for article in articles)])
+        paragraphs = [
+            base + offset
+            for base, article in zip(self.article_bytes.tolist(), articles, strict=False)
+            for offset, _ in article.outline
+            if 0 < offset < len(article.utf8)
+        ]
+        cuts = sentence_cuts(self.words.text, self.article_bytes, np.array(paragraphs, np.int64))
+        self.cuts, first_words = cuts, count_before(self.words.starts, cuts)
+        worded = np.flatnonzero(first_words[:-1] < first_words[1:])
+        self.sentence_starts, self.sentence_ends = cuts[worded], cuts[worded + 1]  # bytes, with spaces around
+        self.sentence_words: I64 = np.append(first_words[worded], len(self.words))
+        self.sentence_positions: I64 = self.sentence_words + np.arange(len(worded) + 1)
+        self.article_sentences: I64 = np.searchsorted(self.sentence_starts, self.article_bytes)
+        self.article_positions: I64 = self.sentence_positions[self.article_sentences]
+
+    def stream(self, ids: U32, room: U32 | None = None) -> U32:
+        """The stream for an id of each word, in a new array or at the start of a long enough one."""
+        length = self.sentence_positions[-1]
+        stream = np.empty(length, np.uint32) if room is None else room[:length]
+        _with_gaps(ids, self.sentence_words, stream)
+        return stream
+
+    def spans(self, positions: U32 | I64, lengths: U32 | I64) -> tuple[U32, U32]:
+        """The first byte of phrases in the stream, and the byte after each."""
+        first = positions - unit_of(self.sentence_positions, positions)
+        return self.words.starts[first], self.words.ends[first + lengths - 1]
+
+    def positions(self, places: U32 | I64, after: bool = False) -> I64:
+        """The position of the first word to end beyond each byte; or, `after`, one past the last to start before."""
+        if after:
+            words = np.maximum(np.searchsorted(self.words.starts, places.astype(np.uint32)) - 1, 0)
+        else:
+            words = np.searchsorted(self.words.ends, places.astype(np.uint32), side="right")
+        return words + unit_of(self.sentence_words, words) + after
+
+    def offsets(self, places: U32) -> I64:
+        """Bytes of the batch as code points into their articles."""
+        points = code_points(self.words.text, np.concatenate([self.article_bytes, places]))
+        return points[len(self.article_bytes) :] - points[unit_of(self.article_bytes, places)]
+
+    def sentences(self, numbers: I64 | None = None) -> list[Sentence]:
+        """Some sentences by number, or all."""
+        starts, ends = (
+            each if numbers is None else each[numbers] for each in (self.sentence_starts, self.sentence_ends)
+        )
+        section_bytes, sections = self.sections
+        found = []
+        for start, end, offset in zip(starts.tolist(), ends.tolist(), self.offsets(starts).tolist(), strict=True):
+            spaced = self.words.utf8[start:end].decode()
+            text = spaced.strip()
+            offset += len(spaced) - len(spaced.lstrip())
+            found.append(Sentence(offset, offset + len(text), text, sections[bisect_right(section_bytes, end - 1) - 1]))
+        return found
+
+    @cached_property
+    def sections(self) -> tuple[list[int], list[Section]]:
+        """The bytes at which sections start, and their kinds."""
+        pairs = zip(self.article_bytes.tolist(), self.articles, strict=False)
+        runs = [(base + offset, section) for base, article in pairs for offset, section in article.sections]
+        return [offset for offset, _ in runs], [section for _, section in runs]
+
+
+def unit_of(starts: U32 | I64, places: U32 | I64) -> I64:
+    """The number of the sentence or article that each place is in."""
+    return np.searchsorted(starts, places, side="right") - 1
+
+
+def batches(articles: Iterable[Article]) -> Iterator[Batch]:
+    """Articles in batches of a good size."""
+    held: list[Article] = []
+    size = 0
+    for article in articles:
+        if held and size + len(article.utf8) > BATCH_BYTES:
+            yield Batch(held)
+            held, size = [], 0
+        held.append(article)
+        size += len(article.utf8)
+    if held:
+        yield Batch(held)
+
+
+def split_sentences(article: Article) -> list[Sentence]:
+    """The sentences of one article."""
+    return Batch([article]).sentences()

@@ -1,0 +1,1 @@
+"""Which names are known, and which gene does each stand for?"""

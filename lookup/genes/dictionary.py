@@ -1,0 +1,105 @@
+"""Names to look up."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Self, overload
+
+import numpy as np
+
+from protdex.indexer.native.kernels import U8
+from protdex.indexer.segments.array_file import ArrayFile, save_compressed
+from protdex.indexer.segments.segment import Segment
+from protdex.indexer.text.batch import Batch
+from protdex.indexer.text.vocabulary import GrowingVocabulary, Vocabulary
+from protdex.indexer.text.words import words_of_names
+from protdex.lookup.genes.dictionary_files import Gene, read_dictionary
+from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.genes.trie import Matches, Trie, build_trie, match
+from protdex.lookup.mentions.table import Found
+from protdex.lookup.shipped import DICTIONARY
+
+_KIND = ("dictionary", 1)
+
+
+class _Lines(Sequence[str]):
+    """The lines of some bytes, each decoded when it is asked for."""
+
+    def __init__(self, text: U8) -> None:
+        self._text, self._ends = text.tobytes(), np.append(-1, np.flatnonzero(text == ord("\n")))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[str]: ...
+    def __getitem__(self, at: int | slice) -> str | list[str]:
+        lines = range(len(self))[at]
+        if isinstance(lines, range):
+            return [self[line] for line in lines]
+        return self._text[self._ends[lines] + 1 : self._ends[lines + 1]].decode()
+
+
+class Dictionary:
+    """Names, ready to match by the strict rule. Of names that the rule cannot tell apart, results show the first.
+
+    `genes` says which names are synonyms and what their identifiers are.
+    """
+
+    def __init__(self, names: Iterable[str], genes: Sequence[Gene] = ()) -> None:
+        if isinstance(names, str):
+            raise TypeError("a Dictionary takes a list of names; for a file, use Dictionary.load")
+        self.names: Sequence[str] = list(names)
+        self._genes: Sequence[Gene] | None = genes
+        words, bounds = words_of_names(self.names)
+        vocabulary = GrowingVocabulary()
+        ids = vocabulary.add(words.keys())
+        self.vocabulary = vocabulary.freeze(slots_per_key=4)
+        self.trie = build_trie(len(self.vocabulary), ids, bounds)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @classmethod
+    def load(cls, *paths: str | os.PathLike[str], encoding: str = "utf-8") -> Self:
+        """The names of some files together. docs/dictionaries.md has their formats."""
+        files = [read_dictionary(Path(path), encoding) for path in paths]
+        return cls(chain.from_iterable(each.names for each in files), [gene for each in files for gene in each.genes])
+
+    @classmethod
+    @cache
+    def shipped(cls) -> Self:
+        """The dictionary that comes with protdex, from prebuilt arrays."""
+        file, dictionary = ArrayFile(DICTIONARY, *_KIND), cls.__new__(cls)
+        dictionary.names, dictionary._genes = _Lines(file.arrays["names"]), None
+        dictionary.vocabulary, dictionary.trie = Vocabulary(**file.group("vocabulary.")), Trie(**file.group("trie."))
+        return dictionary
+
+    def ship(self) -> None:
+        """Become the dictionary that comes with protdex."""
+        names = np.frombuffer("".join(f"{name}\n" for name in self.names).encode(), np.uint8)
+        save_compressed(
+            DICTIONARY, *_KIND, {"names": names} | self.vocabulary.arrays("vocabulary.") | self.trie.arrays("trie.")
+        )
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus | None:
+        """None for a plain list."""
+        return Thesaurus.shipped() if self._genes is None else Thesaurus.build(self._genes) if self._genes else None
+
+    def matches(self, batch: Batch, overlapping: bool = False) -> Matches:
+        """The names in a batch's stream."""
+        return match(self.trie, batch.stream(self.vocabulary.find(batch.words.keys())), overlapping)
+
+    def find(self, batch: Batch, overlapping: bool = False) -> Found:
+        """The mentions in a batch."""
+        matches = self.matches(batch, overlapping)
+        return Found(*batch.spans(matches.positions, matches.lengths), matches.names, self.names)
+
+    def segment_matches(self, segment: Segment, overlapping: bool = False) -> Matches:
+        """The names in a segment's stream, from its postings alone."""
+        return match(self.trie, segment.stream(self.vocabulary.find(segment.vocabulary.keys())), overlapping)

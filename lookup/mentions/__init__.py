@@ -1,0 +1,1 @@
+"""Which proteins does an article mention, and where?"""

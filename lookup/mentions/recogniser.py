@@ -1,0 +1,169 @@
+"""What look-up and tagging share: from the mentions in a batch to the rows that users get."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from protdex.indexer.article import Article, Section
+from protdex.indexer.native.kernels import I64
+from protdex.indexer.text.batch import Batch, batches, unit_of
+from protdex.lookup.genes.linking import Definitions, Linker
+from protdex.lookup.genes.species import species_of, species_words
+from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.mentions.table import Counts, Found, tally
+from protdex.lookup.rows import Block, Coded, Column, block_rows
+
+
+class NameCount(NamedTuple):
+    """A name in an article. Only a tagger gives `kind` and `confidence`, which are those of the first mention."""
+
+    article: str
+    name: str
+    mentions: int
+    source: str
+    symbol: str
+    identifiers: tuple[str, ...]
+    kind: str | None
+    confidence: float | None
+
+
+class Mention(NamedTuple):
+    """One mention. Offsets count code points into the article's text, with the end left out."""
+
+    article: str
+    start: int
+    end: int
+    text: str
+    name: str
+    section: Section
+    sentence: str
+    source: str
+    page: int | None
+    symbol: str
+    identifiers: tuple[str, ...]
+    kind: str | None
+    confidence: float | None
+
+
+class Annotated(NamedTuple):
+    """An article with its mentions, in order."""
+
+    article: Article
+    mentions: list[Mention]
+
+
+def _same(value: Any, rows: int) -> Coded:
+    return Coded([value], np.zeros(rows, np.uint8))
+
+
+def _verdicts(found: Found | None, rows: I64 | Any) -> list[Column]:
+    """The `kind` and `confidence` of some mentions."""
+    if found is None or found.kinds is None or found.confidence is None:
+        return [_same(None, len(rows))] * 2
+    hundredths = np.rint(100 * found.confidence[rows]).astype(np.uint8)
+    return [Coded(found.kinds.values, found.kinds.codes[rows]), Coded([each / 100 for each in range(101)], hundredths)]
+
+
+class Recogniser(ABC):
+    """A way of finding names. Its methods over articles are jobs for workers."""
+
+    thesaurus: Thesaurus | None
+
+    @abstractmethod
+    def find(self, batch: Batch) -> Found:
+        """The mentions in a batch."""
+
+    def definitions(self, batch: Batch) -> Definitions:
+        """The abbreviations that bear on which gene a name is."""
+        return {}
+
+    @cached_property
+    def linker(self) -> Linker | None:
+        """It remembers the names that it has seen."""
+        return None if self.thesaurus is None else Linker(self.thesaurus)
+
+    def species(self, batch: Batch) -> I64:
+        """Each article's, if genes are to be chosen."""
+        if not self.linker:
+            return np.zeros(len(batch.articles), np.int64)
+        return species_of(species_words().matches(batch), batch.article_positions)
+
+    def genes(self, batch: Batch, found: Found, species: I64) -> I64:
+        """The gene of each mention."""
+        assert self.linker
+        pairs, rows = np.unique(unit_of(batch.article_bytes, found.starts) << 32 | found.codes, return_inverse=True)
+        names = Coded(found.names, pairs & 0xFFFFFFFF).compact()
+        return self.linker.link(pairs >> 32, names, species, self.definitions(batch))[rows]
+
+    def count_block(
+        self,
+        counts: Counts,
+        names: Sequence[str],
+        about: Sequence[Sequence[str]],
+        species: I64,
+        batch: Batch | None = None,
+        found: Found | None = None,
+    ) -> Block:
+        """Rows of `NameCount`. `about` has the ids of the articles and their sources."""
+        coded, articles = Coded(names, counts.codes).compact(), counts.articles.astype(np.int64)
+        genes: Sequence[Column] = _same("", len(articles)), _same((), len(articles))
+        if self.linker:
+            linked = self.linker.link(articles, coded, species, self.definitions(batch) if batch else {})
+            genes = self.linker.columns(linked, coded, species[articles])
+        ids, sources = (Coded(each, counts.articles) for each in about)
+        return [ids, coded, counts.mentions, sources, *genes, *_verdicts(found, counts.firsts)]
+
+    def counts(self, articles: Iterable[Article]) -> list[Block]:
+        """Rows of `NameCount`."""
+        blocks = []
+        for batch in batches(articles):
+            found = self.find(batch)
+            counts = tally(found.starts, found.codes, batch.article_bytes, len(found.names))
+            about = [each.id for each in batch.articles], [each.source for each in batch.articles]
+            blocks.append(self.count_block(counts, found.names, about, self.species(batch), batch, found))
+        return blocks
+
+    def _mention_block(self, batch: Batch, found: Found) -> Block:
+        articles, utf8 = unit_of(batch.article_bytes, found.starts), batch.words.utf8
+        numbers, within = np.unique(unit_of(batch.sentence_starts, found.starts), return_inverse=True)
+        sentences, names = batch.sentences(numbers), Coded(found.names, found.codes).compact()
+        pages = np.zeros(len(articles), np.int64)
+        for number, article in enumerate(batch.articles):
+            if article.pages:
+                offsets = found.starts[articles == number] - batch.article_bytes[number]
+                pages[articles == number] = np.searchsorted(article.pages, offsets, side="right")
+        genes: Sequence[Column] = _same("", len(articles)), _same((), len(articles))
+        if self.linker:
+            species = self.species(batch)
+            genes = self.linker.columns(self.genes(batch, found, species), names, species[articles])
+        return [
+            Coded([article.id for article in batch.articles], articles),
+            *np.split(batch.offsets(np.concatenate([found.starts, found.ends])), 2),
+            [utf8[start:end].decode() for start, end in zip(found.starts.tolist(), found.ends.tolist(), strict=True)],
+            names,
+            Coded([sentence.section for sentence in sentences], within),
+            Coded([sentence.text for sentence in sentences], within),
+            Coded([article.source for article in batch.articles], articles),
+            Coded([None, *range(1, pages.max(initial=0) + 1)], pages),
+            *genes,
+            *_verdicts(found, np.arange(len(articles))),
+        ]
+
+    def mentions(self, articles: Iterable[Article]) -> list[Block]:
+        """Rows of `Mention`."""
+        return [self._mention_block(batch, self.find(batch)) for batch in batches(articles)]
+
+    def annotated(self, articles: Iterable[Article]) -> list[Annotated]:
+        """Every article, those without a mention too."""
+        results = []
+        for batch in batches(articles):
+            found = self.find(batch)
+            rows, bounds = (
+                list(block_rows(Mention, self._mention_block(batch, found))),
+                np.searchsorted(found.starts, batch.article_bytes),
+            )
+            results += [Annotated(article, rows[bounds[i] : bounds[i + 1]]) for i, article in enumerate(batch.articles)]
+        return results

@@ -1,0 +1,56 @@
+"""What a recogniser finds in a batch, and counting it by article."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from protdex.indexer.native.bits import wide
+from protdex.indexer.native.kernels import F32, I64, U32, kernel
+from protdex.lookup.rows import Coded
+
+
+class Found(NamedTuple):
+    """Mentions in a batch, in order: the bytes from starts[i] to ends[i] are the name names[codes[i]]."""
+
+    starts: U32
+    ends: U32
+    codes: U32
+    names: Sequence[str]
+    # From a tagger, for each mention.
+    kinds: Coded | None = None
+    confidence: F32 | None = None
+
+
+class Counts(NamedTuple):
+    """Article articles[i] has the name of codes[i] so many times, first as mention firsts[i]."""
+
+    articles: U32
+    codes: U32
+    mentions: U32
+    firsts: U32
+
+
+@kernel
+def _tally(places: U32, codes: U32, article_starts: I64, row_of: U32, articles: U32, firsts: U32, mentions: U32) -> int:
+    """`row_of` may hold anything: a name's row is believed only if it is this article's and has that name."""
+    rows = first_row = article = 0
+    for i in range(len(places)):
+        while article + 2 < len(article_starts) and places[i] >= article_starts[article + 1]:
+            article, first_row = article + 1, rows
+        row = wide(row_of[codes[i]])
+        if not (first_row <= row < rows and codes[firsts[row]] == codes[i]):
+            row, rows = rows, rows + 1
+            row_of[codes[i]], articles[row], firsts[row], mentions[row] = row, article, i, 0
+        mentions[row] += 1
+    return rows
+
+
+def tally(places: U32, codes: U32, article_starts: I64 | U32, names: int) -> Counts:
+    """Count names at rising places by article: most mentions first, and then in the order of the first mention."""
+    articles, firsts, mentions = np.empty((3, len(places)), np.uint32)
+    rows = _tally(
+        places, codes, article_starts.astype(np.int64), np.empty(names, np.uint32), articles, firsts, mentions
+    )
+    order = np.argsort((articles[:rows].astype(np.int64) << 32) - mentions[:rows], kind="stable")
+    return Counts(articles[order], codes[firsts[order]], mentions[order], firsts[order])

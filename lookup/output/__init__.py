@@ -1,0 +1,1 @@
+"""How are results written for people and for other programs?"""

@@ -1,0 +1,61 @@
+"""An annotated article cut into paragraphs, as the formats that carry their text need it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from protdex.indexer.article import Section
+from protdex.indexer.text.words import code_points
+from protdex.lookup.mentions.recogniser import Annotated, Mention
+
+_BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)(?:[ \t]*(?>\r\n|\r|\n))+")
+
+
+class Passage(NamedTuple):
+    """A paragraph, a heading or a table cell. Offsets count code points into the article's text."""
+
+    start: int
+    text: str
+    section: Section
+    mentions: list[Mention]
+
+
+def apart(mentions: Iterable[Mention]) -> list[Mention]:
+    """Of mentions that overlap, the leftmost and then longest, for formats that cannot nest them."""
+    kept: list[Mention] = []
+    for mention in sorted(mentions, key=lambda each: (each.start, -each.end)):
+        if not kept or kept[-1].end <= mention.start:
+            kept.append(mention)
+    return kept
+
+
+def passages(annotated: Annotated) -> Iterator[Passage]:
+    """A BioC or PubTator passage comes out where it went in, since each has an entry in the outline."""
+    article, mentions = annotated
+    text, starts = article.text, [mention.start for mention in mentions]
+    reach = [0, *accumulate((mention.end for mention in mentions), max)]
+    offsets = code_points(np.frombuffer(article.utf8, np.uint8), np.array([offset for offset, _ in article.sections]))
+    sections = dict(zip(offsets.tolist(), (section for _, section in article.sections), strict=True))
+    cuts = sorted({*sections, *(found.end() for found in _BLANK_LINE.finditer(text)), len(text)})
+    section: Section = "other"
+    for start, end in pairwise(cut for cut in cuts if reach[bisect_left(starts, cut)] <= cut):
+        section, rest = sections.get(start, section), text[start:end].lstrip("\r\n")
+        if rest.strip():
+            within = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
+            yield Passage(end - len(rest), rest.rstrip("\r\n"), section, within)
+
+
+def labelled(articles: Iterable[Annotated], clean: Callable[[str], str] = str) -> Iterator[tuple[str, Annotated]]:
+    """Each article under an id of its own, even to a file system that ignores case: `a`, then `a-2`."""
+    copies: dict[str, int] = {}
+    for annotated in articles:
+        label = base = clean(annotated.article.id)
+        while label.casefold() in copies:
+            copies[base.casefold()] += 1
+            label = f"{base}-{copies[base.casefold()]}"
+        copies[label.casefold()] = 1
+        yield label, annotated

@@ -1,0 +1,1 @@
+"""Which articles of an index mention a protein?"""

@@ -1,0 +1,50 @@
+"""Articles as the rows of a search, and the strict search that needs nothing else."""
+
+from functools import partial
+from itertools import repeat
+from typing import NamedTuple
+
+from protdex.indexer.errors import ProtdexError
+from protdex.indexer.native.kernels import I64
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.indexer.text.words import Keys, Words, encode
+
+
+class Hit(NamedTuple):
+    """An article that mentions what was sought."""
+
+    query: str
+    article: str
+    mentions: int
+    title: str
+    source: str
+
+
+_new_hit = partial(tuple.__new__, Hit)
+
+
+def query_keys(name: str) -> Keys:
+    """The keys of a query's words."""
+    words = Words(encode(name))
+    if not len(words):
+        raise ProtdexError(f"{name!r} has no letter or digit to search for. Give a name such as p53.")
+    return words.keys()
+
+
+def ranked(numbers: I64, mentions: I64) -> tuple[I64, I64]:
+    """Articles with the most mentions first, and otherwise as they were."""
+    if len(numbers) < 2:
+        return numbers, mentions
+    order = (-mentions).argsort(kind="stable")
+    return numbers[order], mentions[order]
+
+
+def hits(snapshot: Snapshot, query: str, numbers: I64, mentions: I64) -> list[Hit]:
+    """Rows for articles."""
+    ids, titles, sources = [snapshot.texts(column)[numbers].tolist() for column in ("id", "title", "source")]
+    return list(map(_new_hit, zip(repeat(query), ids, mentions.tolist(), titles, sources)))
+
+
+def strict_hits(snapshot: Snapshot, name: str) -> list[Hit]:
+    """Counted in the postings, with no list of places."""
+    return hits(snapshot, name, *ranked(*snapshot.count(query_keys(name))))

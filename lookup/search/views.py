@@ -1,0 +1,100 @@
+"""Several searches as one table."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from protdex.indexer.errors import ProtdexError
+from protdex.lookup.rows import Block, Coded, Rows
+from protdex.lookup.search.hits import Hit
+from protdex.lookup.search.search import FormCount, Search, SentenceHit
+
+
+class Summary(NamedTuple):
+    """One name of a gene list."""
+
+    query: str
+    symbol: str
+    articles: int
+    mentions: int
+    set_aside: int
+    status: str  # gene, ambiguous or unknown name; empty for a strict search
+    candidates: tuple[str, ...]
+    identifiers: tuple[str, ...]
+
+
+class Association(NamedTuple):
+    """A protein mentioned with the query, and one sentence that has both."""
+
+    query: str
+    name: str
+    association: float
+    articles: int
+    all_articles: int
+    article: str
+    sentence: str
+
+
+def _summary(search: Search) -> Summary:
+    gene, candidates = search.gene, tuple(each.symbol for each in search.candidates)
+    status = "" if search.options.get("strict") else "gene" if gene else "ambiguous" if candidates else "unknown name"
+    counts = len(search), int(search.ranking[1].sum()), search.set_aside
+    return Summary(
+        search.query, gene.symbol if gene else "", *counts, status, candidates, tuple(gene.identifiers if gene else ())
+    )
+
+
+def _associations(search: Search, most: int | None) -> Iterator[Association]:
+    from protdex.lookup.search.related import related
+
+    return (
+        Association(*row[:5], row.sentences[0].article, row.sentences[0].sentence) for row in related(search, most, 1)
+    )
+
+
+def _hit_block(search: Search) -> Block:
+    numbers, mentions = search.ranking
+    ids, titles, sources = (search.snapshot.texts(column)[numbers] for column in ("id", "title", "source"))
+    return [Coded([search.query], np.zeros(len(numbers), np.uint8)), ids, mentions, titles, sources]
+
+
+def _matrix(searches: Iterable[Search]) -> Rows[Any]:
+    """Only articles with some hit have a column. Those that share an id are told apart by their sources."""
+    rankings, labels = {}, dict[int, tuple[str, str]]()
+    for search in searches:
+        rankings[search.query] = search.ranking
+        labels |= {
+            number: (hit.article, hit.source)
+            for number, hit in zip(search.ranking[0].tolist(), search.hits(), strict=True)
+        }
+    columns, shared = np.array(sorted(labels)), Counter(article for article, _ in labels.values())
+
+    def row(query: str) -> tuple[Any, ...]:
+        cells = np.zeros(len(columns), np.int64)
+        cells[np.searchsorted(columns, rankings[query][0])] = rankings[query][1]
+        return query, *cells.tolist()
+
+    headers = (
+        article if shared[article] == 1 else f"{article} ({source})" for _, (article, source) in sorted(labels.items())
+    )
+    return Rows.of(tuple, map(row, rankings), ("query", *headers))
+
+
+def tabulate(searches: Iterable[Search], view: str = "articles", most_related: int | None = 25) -> Rows[Any]:
+    """Rows of `articles`, `sentences`, `forms`, `summary`, `related` or `matrix`."""
+    match view:
+        case "articles":
+            return Rows(Hit, map(_hit_block, searches))
+        case "sentences":
+            return Rows.of(SentenceHit, (row for each in searches for row in each.sentences()))
+        case "forms":
+            return Rows.of(FormCount, (row for each in searches for row in each.forms()))
+        case "summary":
+            return Rows.of(Summary, map(_summary, searches))
+        case "related":
+            return Rows.of(Association, (row for each in searches for row in _associations(each, most_related)))
+        case "matrix":
+            return _matrix(searches)
+    raise ProtdexError(f"There is no view {view!r}. Use articles, sentences, forms, summary, related or matrix.")

@@ -1,0 +1,1 @@
+"""In which ways can one name be written?"""

@@ -1,0 +1,66 @@
+"""Normal spellings for the ways that people write a name."""
+
+import re
+from functools import lru_cache
+
+from protdex.indexer.text.words import plain
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi "
+    "psi omega"
+)
+GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True))
+_LOOKALIKES = {"ß": "beta", "ɛ": "epsilon", "ĸ": "kappa", "ς": "sigma", "∆": "Delta"}
+_MARKS = dict(zip("–—’′“”", "--''\"\"", strict=True))
+_SPELLED = str.maketrans(
+    GREEK | {letter.upper(): name.title() for letter, name in GREEK.items()} | _LOOKALIKES | _MARKS
+)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+# Greek letters that symbols write as Latin ones, as TGFB1 does for TGF-β1. The names of the others are too short to
+# be told from other syllables, so they stay spelled out.
+LATIN = dict(zip("αβγδεζθκλσω", "abgdezqklsw", strict=True))
+_LETTERS = {GREEK[letter]: letter for letter in LATIN}
+_LETTER_NAMES = re.compile("|".join(_LETTERS))
+_AS_LATIN = str.maketrans(LATIN)
+_NOT_IN_A_NAME = re.compile(r"(?:[^\w.]|_|(?<!\d)\.|\.(?!\d))+")
+
+
+@lru_cache(1 << 16)
+def spelled_out(text: str) -> str:
+    """Text with plain dashes and quotes, and Greek letters by name."""
+    return plain(text).translate(_SPELLED)
+
+
+def loose(name: str) -> str:
+    """What is left of a name without its case, dashes, spaces and other marks: `NF-κB` is `nfkappab`."""
+    return _NOT_ALPHANUMERIC.sub("", name if name.isascii() else spelled_out(name)).lower()
+
+
+def lettered(text: str) -> str:
+    """Text with each Greek letter of `LATIN` as one small letter, however it was written."""
+    text = text if text.isascii() else spelled_out(text)
+    if not _LETTER_NAMES.search(text.lower()):  # which is much quicker than a search that ignores case
+        return text
+    return re.sub(_LETTER_NAMES.pattern, lambda name: _LETTERS[name[0].lower()], text, flags=re.IGNORECASE | re.ASCII)
+
+
+def stretches(name: str) -> list[str]:
+    """A name's runs of letters and digits, with the dots within numbers."""
+    return [part for part in _NOT_IN_A_NAME.split(lettered(name)) if part]
+
+
+def skeleton(name: str) -> str:
+    """A name's stretches joined, in their case: `NF-kappa B` is `NFκB`."""
+    bones = lettered(name)
+    return bones if bones.isalnum() else _NOT_IN_A_NAME.sub("", bones)
+
+
+def as_latin(bones: str) -> str:
+    """A skeleton in small Latin letters: `nfkb`. It keeps its length."""
+    return bones.lower() if bones.isascii() else bones.replace("İ", "I").lower().translate(_AS_LATIN)
+
+
+def form_key(bones: str) -> str:
+    """What all forms of a name share, from the skeleton of one. Aβ is not Ab, so a short one keeps its Greek."""
+    return as_latin(bones) if len(bones) > 3 else bones.lower().replace("κ", "k")

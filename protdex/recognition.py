@@ -1,0 +1,97 @@
+"""The Python API for jobs that go over articles: files, folders, `Article`s or a whole `Index`."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from protdex.indexer.article import Article
+from protdex.indexer.pool import Workers
+from protdex.indexer.scan import Input, Job, Reading, scan_index, scan_inputs
+from protdex.lookup.genes.dictionary import Dictionary
+from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.mentions.recogniser import Annotated, Mention, NameCount, Recogniser
+from protdex.lookup.mentions.strict import StrictLookup, index_counts
+from protdex.lookup.rows import Block, Rows
+from protdex.lookup.tagger.interface import Tagger
+
+if TYPE_CHECKING:
+    from protdex.index import Index
+
+Inputs: TypeAlias = "Input | Iterable[Input] | Index"
+Item = TypeVar("Item")
+
+
+def _scan(inputs: Inputs, job: Job[list[Item]], reading: Reading | None, workers: Workers | None) -> Iterator[Item]:
+    workers = workers or Workers()
+    if isinstance(inputs, str | os.PathLike | Article):
+        inputs = [inputs]
+    if isinstance(inputs, Iterable):
+        return chain.from_iterable(scan_inputs(inputs, job, reading or Reading(), workers))
+    return chain.from_iterable(scan_index(inputs.snapshot(), job, workers))
+
+
+class Names(Rows[NameCount]):
+    """The result of `look_up` or `tag`: a row for each article and name. Nothing is read until a view is."""
+
+    def __init__(
+        self, inputs: Inputs, recogniser: Recogniser, reading: Reading | None, workers: Workers | None
+    ) -> None:
+        self._inputs, self._recogniser, self._reading, self._workers = inputs, recogniser, reading, workers
+        super().__init__(NameCount, self._counts())
+
+    def _counts(self) -> Iterator[Block]:
+        inputs, recogniser = self._inputs, self._recogniser
+        if isinstance(recogniser, StrictLookup) and not isinstance(inputs, str | os.PathLike | Article | Iterable):
+            yield from index_counts(recogniser, inputs.snapshot(), self._workers or Workers())
+        else:
+            yield from _scan(inputs, recogniser.counts, self._reading, self._workers)
+
+    def mentions(self) -> Rows[Mention]:
+        """A row for each mention."""
+        return Rows(Mention, _scan(self._inputs, self._recogniser.mentions, self._reading, self._workers))
+
+    def articles(self) -> Iterator[Annotated]:
+        """Each article with its mentions."""
+        return _scan(self._inputs, self._recogniser.annotated, self._reading, self._workers)
+
+
+def read(inputs: Inputs, *, reading: Reading | None = None, workers: Workers | None = None) -> Iterator[Article]:
+    """The articles themselves, whose `text` is what offsets refer to."""
+    return _scan(inputs, list, reading, workers)
+
+
+def look_up(
+    inputs: Inputs,
+    dictionary: Dictionary | None = None,
+    *,
+    overlapping: bool = False,
+    variants: bool = False,
+    reading: Reading | None = None,
+    workers: Workers | None = None,
+) -> Names:
+    """A dictionary's names, by the strict rule or, with `variants`, by the rule of protein search."""
+    dictionary = Dictionary.shipped() if dictionary is None else dictionary
+    if variants:
+        from protdex.lookup.mentions.variants import VariantLookup
+
+        return Names(inputs, VariantLookup(dictionary, overlapping), reading, workers)
+    return Names(inputs, StrictLookup(dictionary, overlapping), reading, workers)
+
+
+def tag(
+    inputs: Inputs,
+    model: str | os.PathLike[str] | Tagger = "protein",
+    *,
+    min_confidence: float = 0.5,
+    dictionary: Dictionary | None = None,
+    reading: Reading | None = None,
+    workers: Workers | None = None,
+) -> Names:
+    """The names that a tagger finds. A dictionary with identifiers replaces the shipped tables of symbols."""
+    from protdex.lookup.mentions.tagged import Tagging
+    from protdex.lookup.models import load_tagger
+
+    tagger = load_tagger(model) if isinstance(model, str | os.PathLike) else model
+    thesaurus = Thesaurus.shipped() if dictionary is None else dictionary.thesaurus
+    return Names(inputs, Tagging(tagger, min_confidence, thesaurus), reading, workers)

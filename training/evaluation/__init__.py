@@ -1,0 +1,1 @@
+"""How good are some predictions, a model or a catalog?"""

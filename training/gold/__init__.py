@@ -1,0 +1,1 @@
+"""What have annotators marked in a text?"""

@@ -1,0 +1,127 @@
+"""A mining run from end to end: its files, and the story of one name."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from protdex.indexer.atomic_files import whole_file
+from protdex.indexer.errors import ProtdexError
+from protdex.indexer.native.kernels import I64
+from protdex.indexer.pool import Workers
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.indexer.text.batch import batches, unit_of
+from protdex.lookup.mentions.tagged import Tagging
+from protdex.lookup.models import load_tagger
+from protdex.lookup.output.delimited import write
+from protdex.lookup.rows import Rows
+from protdex.lookup.search.hits import query_keys
+from protdex.training.mining.catalog import FIELDS, Cataloguer, Entry
+from protdex.training.mining.context_model import ContextModel
+from protdex.training.mining.exclusions import EXCLUSIONS, Exclusions
+from protdex.training.mining.parameters import ShiCampagne
+from protdex.training.mining.report import Step, funnel, report
+from protdex.training.mining.run import Method, MinedName, Mining, Verdict, dictionary_of
+from protdex.training.mining.terms import Term, Terms
+from protdex.training.mining.votes import AYE, Nominate, strict_keys
+
+_CONTEXTS_SHOWN = 3
+
+
+class Explanation(NamedTuple):
+    """Why a name is in the mined dictionary, or is not."""
+
+    kept: bool
+    reason: str
+    articles: int  # that have the name
+    evidence: MinedName | None
+    contexts: list[tuple[float, str, str]]  # (score, article, sentence), the strongest for it and then against it
+
+
+@dataclass(frozen=True)
+class Miner:
+    """The settings of a run. `paper` is the published method alone; `full` takes the tagger's names too."""
+
+    method: Method = "full"
+    parameters: ShiCampagne = field(default_factory=ShiCampagne)
+    contexts: str | os.PathLike[str] | None = None  # a model from `train_contexts`, in place of the shipped one
+    exclusions: str | os.PathLike[str] = EXCLUSIONS
+    model: str | os.PathLike[str] = "protein"
+
+    def start(self, snapshot: Snapshot, workers: Workers) -> Mining:
+        """A run that has read nothing yet."""
+        if self.method not in ("full", "paper"):
+            raise ProtdexError(f"There is no method {self.method!r}. Use full or paper.")
+        model = ContextModel.shipped() if self.contexts is None else ContextModel.load(Path(self.contexts))
+        nominate = Nominate(Tagging(load_tagger(self.model), AYE, None)) if self.method == "full" else None
+        return Mining(snapshot, Cataloguer(model, Exclusions(self.exclusions), self.parameters), nominate, workers)
+
+    def mine(self, snapshot: Snapshot, folder: Path, workers: Workers) -> list[Step]:
+        """Write catalog.tsv, dictionary.tsv and report.html."""
+        if not snapshot.shown.any():
+            raise ProtdexError("The index has no articles to mine. Add some with `protdex index PATH`.")
+        mining, scores, outcomes = self.start(snapshot, workers), list[float](), Counter[str | None]()
+
+        def entries() -> Iterator[Entry]:
+            for entry in mining.catalog():
+                scores.append(entry.score)
+                yield entry
+
+        def verdicts() -> Iterator[Verdict]:
+            for verdict in mining.verdicts():
+                outcomes[verdict.dropped] += 1
+                yield verdict
+
+        folder.mkdir(parents=True, exist_ok=True)
+        with whole_file(folder / "catalog.tsv") as catalog, whole_file(folder / "dictionary.tsv") as dictionary:
+            write(Rows.of(Entry, entries(), FIELDS), catalog)
+            names = dictionary_of(verdicts())
+            steps = funnel(mining, outcomes)
+            write(Rows.of(MinedName, names), dictionary)
+        used = ("frequency", "longest", "penalty", "vote", "shortest")
+        settings: dict[str, Any] = {"method": self.method} | {name: getattr(self.parameters, name) for name in used}
+        with whole_file(folder / "report.html") as page:
+            page.write(report(snapshot, steps, scores, names, settings).encode())
+        return steps
+
+    def explain(self, snapshot: Snapshot, name: str, workers: Workers) -> Explanation:
+        """Mine again the articles that have a name, since no other has a say."""
+        mining, (key,) = self.start(snapshot, workers), strict_keys([name])
+        numbers, _ = snapshot.count(query_keys(name))
+        if not len(numbers):
+            return Explanation(False, "no article has these words", 0, None, [])
+        deque(mining.catalog(numbers), 0)
+        verdict = next((each for each in mining.verdicts() if each.key == key), None)
+        if verdict:
+            reason = verdict.dropped or "it won the vote and passed the filters"
+        elif steps := [step for step, its in mining.removed if its == key]:
+            reason = f"removed from the frequent terms: {' or '.join(steps)}"
+        else:
+            reason = f"it never occurs {self.parameters.frequency} times in one article, or is too long"
+        reason += ", and the tagger never takes it" * bool(not verdict and mining.nominate)
+        contexts = sorted(_scored_contexts(mining, numbers, key), reverse=True)
+        shown = contexts[:_CONTEXTS_SHOWN] + contexts[_CONTEXTS_SHOWN:][-_CONTEXTS_SHOWN:]
+        return Explanation(
+            bool(verdict and not verdict.dropped), reason, len(numbers), verdict.evidence if verdict else None, shown
+        )
+
+
+def _scored_contexts(mining: Mining, numbers: I64, key: str) -> set[tuple[float, str, str]]:
+    """The best and the worst of each batch, by the sum of the three SVMs."""
+    contexts = set()
+    for terms in map(Terms, batches(mining.snapshot.articles(numbers))):
+        words = tuple(map(terms.keys.index, key.split()))
+        found = terms.occurrences([Term(article, words, 0, False) for article in range(len(terms.batch.articles))])
+        scores = mining.cataloguer.context_scores(terms, found).sum(axis=1)
+        order = scores.argsort()
+        chosen = np.concatenate([order[:_CONTEXTS_SHOWN], order[-_CONTEXTS_SHOWN:]])
+        sentences = terms.batch.sentences(unit_of(terms.batch.sentence_positions, found.positions[chosen]))
+        contexts |= {
+            (round(float(scores[i]), 2), terms.batch.articles[found.of[i]].id, each.text)
+            for i, each in zip(chosen, sentences, strict=True)
+        }
+    return contexts

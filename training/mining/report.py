@@ -1,0 +1,83 @@
+"""The report of a mining run, as one HTML file."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import numpy as np
+
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.indexer.text.batch import unit_of
+from protdex.lookup.search.hits import ranked
+from protdex.lookup.search.occurrences import strict_occurrences
+from protdex.lookup.search.search import SentenceHit, marked_parts, sentences_of
+from protdex.training.mining.catalog import NESTED
+from protdex.training.mining.exclusions import STEPS
+from protdex.training.mining.name_filters import ENGLISH, SPECIES, TOO_SHORT
+from protdex.training.mining.run import OUTVOTED, RAGGED, WEAK, MinedName, Mining
+
+_TOP, _EXAMPLES = 50, 2
+_EDGES = [-(10.0**power) for power in (4, 3, 2, 1)] + [0.0] + [10.0, 30.0, 100.0, 300.0]
+
+
+class Step(NamedTuple):
+    """A line of the funnel. A term counts once for each article that it is frequent in, and `distinct` once in all."""
+
+    step: str
+    terms: int | None
+    distinct: int
+
+
+def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
+    """What each step of Figures 1 and 3 removed, given the number of names dropped for each reason."""
+    scored = {key for key, votes in mining.votes.items() if votes.scored}
+    rows = sum(votes.scored for votes in mining.votes.values())
+    steps = [Step("frequent terms", rows + mining.removed.total(), len(scored | {key for _, key in mining.removed}))]
+    for step in (NESTED, *STEPS):
+        counts = [count for (its, _), count in mining.removed.items() if its == step]
+        steps.append(Step(f"removed: {step}", sum(counts), len(counts)))
+    steps.append(Step("catalog", rows, len(scored)))
+    if mining.nominate:
+        steps.append(Step("with the tagger's names and definitions", None, dropped.total()))
+    reasons = (OUTVOTED, TOO_SHORT, ENGLISH, SPECIES, *((RAGGED, WEAK) if mining.nominate else ()))
+    return [
+        *steps,
+        *(Step(f"removed: {why}", None, dropped[why]) for why in reasons),
+        Step("dictionary", None, dropped[None]),
+    ]
+
+
+def _examples(snapshot: Snapshot, name: str) -> Iterator[SentenceHit]:
+    found = strict_occurrences(snapshot, name)
+    numbers, _ = ranked(*np.unique(unit_of(snapshot.article_places, found.places), return_counts=True))
+    return (its[-1] for its in sentences_of(snapshot, name, found, numbers[:_EXAMPLES], most=2))
+
+
+def report(
+    snapshot: Snapshot, steps: Sequence[Step], scores: Sequence[float], names: Sequence[MinedName], settings: object
+) -> str:
+    """The page. Everything from an article is escaped."""
+    labels = [
+        f"below {_EDGES[0]:,.0f}",
+        *(f"{a:,.0f} to {b:,.0f}" for a, b in pairwise(_EDGES)),
+        f"over {_EDGES[-1]:,.0f}",
+    ]
+    counts = np.bincount(np.digitize(scores, _EDGES, right=True), minlength=len(labels)).tolist()
+    template: jinja2.Template = jinja2.Template(
+        Path(__file__).with_name("data").joinpath("report.html").read_text("utf-8"), autoescape=True
+    )
+    return template.render(
+        articles=snapshot.info().articles,
+        settings=settings,
+        steps=steps,
+        bins=list(zip(labels, counts, (edge >= 0 for edge in [-1, *_EDGES]), strict=True)),
+        tallest=max(*counts, 1),
+        size=len(names),
+        top=[
+            (row, [(each.article, marked_parts(each)) for each in _examples(snapshot, row.name)])
+            for row in names[:_TOP]
+        ],
+    )

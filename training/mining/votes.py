@@ -1,0 +1,96 @@
+"""The vote across articles: in how many that have a name is it a protein?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from protdex.indexer.article import Article
+from protdex.indexer.native.kernels import I64, U8
+from protdex.indexer.pool import Workers
+from protdex.indexer.segments.segment import Segment
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.indexer.text.batch import batches
+from protdex.indexer.text.vocabulary import GrowingVocabulary
+from protdex.indexer.text.words import words_of_names
+from protdex.lookup.genes.dictionary import Dictionary
+from protdex.lookup.mentions.table import tally
+from protdex.lookup.mentions.tagged import Tagging
+from protdex.lookup.spelling.abbreviations import defined_in
+
+AYE = 0.3  # the confidence at which an article votes for a name; a rare name needs more in one of its articles
+_VOUCHING = 0.8  # the confidence at which a long form or a short form speaks for the other
+Key = str  # the keys of a name's words, with spaces between: equal for names that the strict rule takes as one
+
+
+def strict_keys(names: Sequence[str]) -> list[Key]:
+    """The key of each name."""
+    (words, bounds), vocabulary = words_of_names(names), GrowingVocabulary()
+    ids = vocabulary.add(words.keys()).tolist()
+    strings, starts = vocabulary.freeze(1.1).strings(), bounds.tolist()
+    return [" ".join(map(strings.__getitem__, ids[starts[i] : starts[i + 1]])) for i in range(len(names))]
+
+
+@dataclass(slots=True)
+class Votes:
+    """Numbers of articles."""
+
+    name: str = ""  # the spelling of most of them, if one has a majority
+    lead: int = 0
+    scored: int = 0  # where it is a frequent term
+    by_contexts: int = 0  # where its Sc is above 0
+    by_tagger: int = 0
+    by_definition: int = 0  # where the tagger passed over it, but took its abbreviation or its long form
+    confidence: float = 0  # the tagger's highest
+
+    def spelled(self, spelling: str) -> None:
+        """Count one article's spelling, by Boyer and Moore's vote: a corpus has millions of names to keep this for."""
+        if not self.lead:
+            self.name = spelling
+        self.lead += 1 if spelling == self.name else -1
+
+
+@dataclass(frozen=True)
+class Nominate:
+    """The job of listing each article's names as (key, spelling, confidence), which is 0 for one by definition."""
+
+    tagging: Tagging
+
+    def __call__(self, articles: Iterable[Article]) -> list[tuple[Key, str, float]]:
+        nominated: list[tuple[Key, str, float]] = []
+        for batch in batches(articles):
+            found = self.tagging.find(batch)
+            counts = tally(found.starts, found.codes, batch.article_bytes, len(found.names))
+            assert found.confidence is not None
+            rows = zip(
+                counts.articles.tolist(), counts.codes.tolist(), found.confidence[counts.firsts].tolist(), strict=True
+            )
+            names = {(article, found.names[code]): confidence for article, code, confidence in rows}
+            for article, *pair in defined_in(batch):
+                if max(names.get((article, name), 0) for name in pair) >= _VOUCHING:
+                    names |= {(article, name): 0 for name in pair if (article, name) not in names}
+            keys = strict_keys([name for _, name in names])
+            once = {
+                (article, key): (key, name, names[article, name])
+                for (article, name), key in reversed(list(zip(names, keys, strict=True)))
+            }
+            nominated += once.values()
+        return nominated
+
+
+@dataclass(frozen=True)
+class _Occurrences:
+    dictionary: Dictionary
+    segments: list[Segment]
+
+    def __call__(self, task: tuple[int, U8]) -> I64:
+        segment = self.segments[task[0]]
+        matches = self.dictionary.segment_matches(segment)
+        counts = tally(matches.positions, matches.names, segment.article_starts, len(self.dictionary))
+        return np.bincount(counts.codes[task[1][counts.articles] == 0], minlength=len(self.dictionary))
+
+
+def articles_with(names: Sequence[str], snapshot: Snapshot, workers: Workers) -> I64:
+    """In how many articles a look-up of all these names would report each."""
+    tasks = [(place, units.hidden) for place, (_, units) in enumerate(snapshot.parts)]
+    return sum(workers.map(_Occurrences(Dictionary(names), snapshot.segments), tasks), np.zeros(len(names), np.int64))

@@ -1,0 +1,1 @@
+"""How are the tables and models that come with protdex built?"""

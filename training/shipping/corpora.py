@@ -1,0 +1,52 @@
+"""The gold data that the shipped models learn from. No -dev or test file gives a label."""
+
+import re
+from pathlib import Path
+
+from protdex.training.gold.formats import Document, Span, read_gold
+from protdex.training.tagger.examples import Corpus
+
+_PROTEIN_CLASSES = ("Gene", "FamilyName", "DomainMotif")
+_GENERIC_END = re.compile(r"(?: (?:genes?|proteins?|mRNAs?|cDNAs?|promoters?|locus|transcripts?|mutants?|family))+$")
+_GENERIC_START = re.compile(r"(?:(?:[Hh]uman|[Mm]ouse|[Mm]urine|[Rr]at|[Yy]east|[Mm]utant|wild-type|recombinant) )+")
+
+
+def _trimmed(document: Document) -> Document:
+    """BioCreative II takes "human Shh protein" whole, where the other corpora mark "Shh"."""
+    spans = []
+    for span in document.with_shortest_spans().spans:
+        name = document.text[span.start : span.end]
+        start, end = _GENERIC_START.match(name), _GENERIC_END.search(name)
+        first, last = start.end() if start else 0, end.start() if end else len(name)
+        is_symbol = (
+            not name[first:last].rpartition(" ")[2].isalpha() or not name[first:last].rpartition(" ")[2].islower()
+        )
+        last = last if is_symbol else len(name)
+        spans.append(Span(span.start + first, span.start + last) if first < last else span)
+    return document._replace(spans=spans)
+
+
+def training_abstracts(data: Path) -> list[Document]:
+    """The three PubTator sets share abstracts, across their splits too. The first to have one is believed."""
+    folder, documents = data / "gold" / "pubtator", dict[str, Document]()
+    tested = {document.id for document in read_gold(folder.glob("*_Test.PubTator"))}
+    for document in read_gold(
+        folder / f"{name}.PubTator" for name in ("NLMgene_Train", "GNormPlus_Train", "BioRED_TrainDev")
+    ):
+        documents.setdefault(document.id, document)
+    return [document for document in documents.values() if document.id not in tested]
+
+
+def _proteins_alone(document: Document) -> Document:
+    return document._replace(spans=[Span(*span[:2]) for span in document.spans if span.label in _PROTEIN_CLASSES])
+
+
+def protein_corpora(data: Path) -> list[Corpus]:
+    """For the protein model."""
+    gold = data / "gold"
+    articles = [read_gold([gold / "fulltext" / f"{name}-train.jsonl"]) for name in ("craft", "ge2013", "id2011")]
+    return [
+        *(Corpus(documents, 0.3, marks_families=False) for documents in articles),
+        Corpus([_proteins_alone(document) for document in training_abstracts(data)], 0.1),
+        Corpus([_trimmed(document) for document in read_gold([gold / "bc2gm" / "train"])], 0.0, full_text=False),
+    ]

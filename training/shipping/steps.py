@@ -1,0 +1,129 @@
+"""Building every file that comes with protdex, from the nomenclature, the gold data and an index of the corpus."""
+
+import tempfile
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from protdex.indexer.errors import ProtdexError
+from protdex.indexer.pool import Workers
+from protdex.indexer.scan import scan_index
+from protdex.indexer.segments.array_file import save_compressed
+from protdex.indexer.store.snapshot import Snapshot, open_latest
+from protdex.indexer.store.updates import add
+from protdex.indexer.text.words import word_key
+from protdex.lookup import shipped
+from protdex.lookup.genes.dictionary import Dictionary
+from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.spelling.word_lists import LEXICON_KIND, hashes
+from protdex.lookup.tagger.background import BACKGROUND_KIND
+from protdex.training.gold.formats import read_gold
+from protdex.training.mining.context_model import ContextModel
+from protdex.training.mining.context_svms import train_contexts
+from protdex.training.mining.exclusions import Patterns
+from protdex.training.mining.miner import Miner
+from protdex.training.mining.parameters import ShiCampagne
+from protdex.training.mining.votes import strict_keys
+from protdex.training.shipping import nomenclature
+from protdex.training.shipping import thesaurus as gene_names
+from protdex.training.shipping.background import build_background, mean_context_scores, name_kinds, read_corpus
+from protdex.training.shipping.corpora import protein_corpora, training_abstracts
+from protdex.training.tagger.examples import Corpus
+from protdex.training.tagger.structured_svm import Fitting
+from protdex.training.tagger.train import train_on_corpora
+
+
+@dataclass
+class Shipping:
+    """Each step reads what those before it wrote."""
+
+    data: Path
+    snapshot: Snapshot
+    workers: Workers
+
+    @property
+    def _tables(self) -> Path:
+        return self.data / "nomenclature"
+
+    def steps(self) -> dict[str, Callable[[], None]]:
+        """In order."""
+        return {
+            step.__name__.replace("_", "-"): step
+            for step in (self.lexicon, self.contexts, self.background, self.protein, self.five_class, self.names)
+        }
+
+    def lexicon(self) -> None:
+        """The word lists."""
+        lists = nomenclature.read_word_lists(self._tables)
+        save_compressed(
+            shipped.LEXICON,
+            *LEXICON_KIND,
+            {name: np.diff(np.unique(hashes(each)), prepend=0) for name, each in lists.items()},
+        )
+
+    def contexts(self) -> None:
+        """The context SVMs."""
+        train_contexts(self.snapshot, Patterns(), ShiCampagne(), self.workers, validate=False)[0].save(shipped.CONTEXTS)
+
+    def background(self) -> None:
+        """What the taggers know of words."""
+        corpus = read_corpus(self.snapshot.articles(np.flatnonzero(self.snapshot.shown)))
+        means = mean_context_scores(self.snapshot, ContextModel.shipped(), self.workers)
+        scores = np.array([means.get(word_key(word), 0) for word in corpus.words], np.float32)
+        kinds = name_kinds(nomenclature.read_genes(self._tables), nomenclature.read_families(self._tables))
+        background = build_background(corpus, kinds, scores, nomenclature.read_word_lists(self._tables)["english"])
+        save_compressed(shipped.BACKGROUND, *BACKGROUND_KIND, background.arrays())
+
+    def protein(self) -> None:
+        """The default tagger."""
+        train_on_corpora(protein_corpora(self.data), Fitting(), self.workers).save(
+            shipped.MODELS["protein"], with_background=False
+        )
+
+    def five_class(self) -> None:
+        """The tagger for JNLPBA's classes, without the abstracts that its test file has too."""
+        folder = self.data / "gold" / "jnlpba"
+        tested = {document.id for document in read_gold([folder / "test.iob2.gz"])}
+        corpus = Corpus(
+            [each for each in read_gold([folder / "train.iob2.gz"]) if each.id not in tested], full_text=False
+        )
+        train_on_corpora([corpus], Fitting(), self.workers).save(shipped.MODELS["five-class"], with_background=False)
+
+    def names(self) -> None:
+        """The dictionary and the thesaurus."""
+        genes = nomenclature.read_genes(self._tables) + nomenclature.read_families(self._tables)
+        members, spellings = nomenclature.read_members(self._tables, genes), gene_names.ballot(genes)
+        mining = Miner().start(self.snapshot, self.workers)
+        deque(mining.catalog(), 0)
+        for key, spelling in zip(strict_keys(spellings), spellings, strict=True):
+            mining.votes[key].name = mining.votes[key].name or spelling
+        verdicts = {each.key: each for each in mining.verdicts()}
+        defined = Counter(chain.from_iterable(scan_index(self.snapshot, gene_names.definitions, self.workers)))
+        for number, name in list(gene_names.learnt_synonyms(Thesaurus.build(genes), defined, verdicts)):
+            genes[number].names.append(name)
+        used = gene_names.usage(Thesaurus.build(genes, members), defined, training_abstracts(self.data), verdicts)
+        dictionary = Dictionary(gene_names.dictionary_names(genes, verdicts))
+        dictionary.ship()
+        genes = list(
+            gene_names.without_strangers(genes, used, gene_names.names_by_kind_of_life(dictionary, self.snapshot))
+        )
+        english = nomenclature.read_word_lists(self._tables)["english"]
+        gene_names.build_thesaurus(genes, members, verdicts, used, english).save(shipped.THESAURUS)
+
+
+def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
+    """Run all steps or some, on a throwaway index of the corpus, and give the name of each that is done."""
+    with tempfile.TemporaryDirectory() as folder:
+        if problems := add(Path(folder), [data / "corpus"], "utf-8", workers).problems:
+            raise ProtdexError(str(problems[0]))
+        steps = Shipping(data, open_latest(Path(folder)).snapshot, workers).steps()
+        if unknown := set(only).difference(steps):
+            raise ProtdexError(f"There is no step {min(unknown)!r}. Use {', '.join(steps)}.")
+        for name, step in steps.items():
+            if name in only or not only:
+                step()
+                yield name

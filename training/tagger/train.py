@@ -1,0 +1,130 @@
+"""Training the tagger."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protdex.indexer.errors import ProtdexError
+from protdex.indexer.native.kernels import F32, I64
+from protdex.indexer.pool import Workers
+from protdex.lookup.tagger.background import Background
+from protdex.lookup.tagger.structured import Decider, StructuredTagger
+from protdex.lookup.tagger.token_features import TEMPLATES, Evidence
+from protdex.training.gold.alignment import in_batches
+from protdex.training.gold.formats import PROTEIN, Document
+from protdex.training.tagger.examples import Corpus, make_examples, token_labels
+from protdex.training.tagger.structured_svm import Examples, Fitting, fit_weights
+
+_FOLDS = 3
+_FULL_TEXT = 8_000  # characters in a document that has enough mentions of its names for the second pass
+_FEWEST_ARTICLES = 15
+_NETWORKS = 5
+# F1 is best when names a little less likely than not are kept. This moves that point to a confidence of 0.5.
+_RECALL_BIAS = 0.4
+
+
+@dataclass(frozen=True)
+class _FirstPass:
+    """The job of fitting weights without one fold of the documents."""
+
+    examples: Examples
+    folds: I64  # of each sentence
+    classes: int
+    mixture: Sequence[float]
+    fitting: Fitting
+
+    def __call__(self, fold: int) -> tuple[NDArray[np.int8], float]:
+        weights = fit_weights(
+            self.examples, np.flatnonzero(self.folds != fold), self.classes, self.mixture, self.fitting
+        )
+        relative = weights[:, 1 : 4 * self.classes + 1] - weights[:, :1]
+        scale = max(float(abs(relative).max()) / 127, 1e-6)
+        # Margins are not log odds: the more labels share what is left of the probability, the more they understate.
+        return np.rint(relative / scale).astype(np.int8), scale * min(self.classes**0.5, 4)
+
+
+def _judged_names(
+    tagger: StructuredTagger, corpus: Corpus, documents: Sequence[Document]
+) -> tuple[F32, NDArray[np.bool_]]:
+    """The features of the names that a tagger considers, and whether half of each one's mentions are mostly gold."""
+    features, verdicts = [], []
+    for batch, its in in_batches(documents):
+        evidence = Evidence(batch, tagger.background)
+        found = tagger.candidates(evidence)
+        gold = np.append(0, np.cumsum(token_labels(evidence.tokens, its, tagger.classes) != 0))
+        agree = 2 * (gold[found.ends] - gold[found.starts]) >= found.ends - found.starts
+        right = 2 * np.bincount(found.names, agree) >= found.counts
+        if list(tagger.classes) == [PROTEIN]:  # corpora mark the 2 of "ERK1 and 2", which names nothing by itself
+            right &= ~found.are_fragments()
+        known = right | corpus.marks_families | ~evidence.family_tokens()[found.starts[found.firsts]]
+        features.append(found.features()[known])
+        verdicts.append(right[known])
+    return np.concatenate(features), np.concatenate(verdicts)
+
+
+def fit_decider(features: F32, right: NDArray[np.bool_]) -> Decider:
+    """Several small networks, joined into one whose output is their mean."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPClassifier
+
+    mean, spread = features.mean(axis=0), features.std(axis=0) + 0.01
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the regulariser
+        networks = [
+            MLPClassifier([24], alpha=0.3, max_iter=25, learning_rate_init=0.002, random_state=seed).fit(
+                (features - mean) / spread, right
+            )
+            for seed in range(_NETWORKS)
+        ]
+    hidden = np.hstack([each.coefs_[0] for each in networks]) / spread[:, None]
+    biases = np.concatenate([each.intercepts_[0] for each in networks]) - mean @ hidden
+    output = (
+        np.concatenate([*(each.coefs_[1][:, 0] for each in networks), sum(each.intercepts_[1] for each in networks)])
+        / _NETWORKS
+    )
+    output[-1] += _RECALL_BIAS
+    return Decider(np.vstack([hidden, biases]).astype(np.float32), output.astype(np.float32))
+
+
+def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Workers) -> StructuredTagger:
+    """The second pass learns from first passes that have not seen the articles, as they will not have in use."""
+    classes = sorted({span.label for corpus in corpora for document in corpus.documents for span in document.spans})
+    if not classes:
+        raise ProtdexError("The gold data has no labelled name to learn from. docs/training.md has the formats.")
+    # A table of weights stays within about 50 MB.
+    fitting = replace(fitting, bits=min(fitting.bits, max(23 - (4 * len(classes)).bit_length() + 1, 18)))
+    background = Background.shipped()
+    examples, owners = make_examples(corpora, classes, background, TEMPLATES, fitting.bits)
+    folds = np.concatenate(
+        [
+            np.arange(len(each.documents)) % _FOLDS if each.full_text else [_FOLDS] * len(each.documents)
+            for each in corpora
+        ]
+    )
+    mixture = [each.share for each in corpora] if len(corpora) > 1 else []
+    held_out = range(_FOLDS) if any(each.full_text for each in corpora) else range(0)
+    fits = workers.map(_FirstPass(examples, folds[owners], len(classes), mixture, fitting), [-1, *held_out])
+    tagger, *partial = (StructuredTagger(classes, TEMPLATES, steps, scale, background) for steps, scale in fits)
+    judged = [
+        _judged_names(its, each, each.documents[fold::_FOLDS])
+        for fold, its in enumerate(partial)
+        for each in corpora
+        if each.full_text
+    ]
+    if not judged:
+        return tagger
+    features, right = map(np.concatenate, zip(*judged, strict=True))
+    return replace(tagger, decider=fit_decider(features, right)) if 0 < right.sum() < len(right) else tagger
+
+
+def train_tagger(documents: Sequence[Document], *, workers: Workers | None = None) -> StructuredTagger:
+    """A tagger for the classes of some labelled documents."""
+    full_text = len(documents) >= _FEWEST_ARTICLES and median(len(each.text) for each in documents) >= _FULL_TEXT
+    return train_on_corpora(
+        [Corpus([each.with_shortest_spans() for each in documents], full_text=full_text)],
+        Fitting(),
+        workers or Workers(),
+    )
