@@ -12,7 +12,8 @@ from collections import Counter, defaultdict
 import corpus
 
 import protdex
-from protdex.lookup.genes.thesaurus import Thesaurus, name_key
+from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.spelling.keys import name_key
 
 FILES = {"test": ("NLMgene_Test", "BioRED_Test"), "train": ("NLMgene_Train", "BioRED_TrainDev")}
 

@@ -6,7 +6,7 @@ import sys
 import corpus
 
 import protdex
-from protdex.lookup.genes.thesaurus import name_key
+from protdex.lookup.spelling.keys import name_key
 from protdex.training.shipping.nomenclature import read_families, read_genes
 
 SYMBOLS = "SET CAT MET REST KIT APC SDS CLOCK IMPACT MAX CAD CAMP PC AR TF GC CS ACE STAR TANK"

@@ -11,22 +11,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from whoosh import matching, query
+from whoosh import matching
 from whoosh.codec import base
-from whoosh.reading import SegmentReader, TermInfo, TermNotFound
-from whoosh.searching import Searcher
+from whoosh.reading import TermInfo, TermNotFound
 
 from protdex.indexer.article import Article
-from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import I64
-from protdex.indexer.schema import FIELD, SCHEMA
-from protdex.indexer.segments.phrase import count_in
-from protdex.indexer.segments.postings import MOST_POSITIONS, Units
+from protdex.indexer.errors import ForeignWriterError
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I64
+from protdex.indexer.schema import FIELD
 from protdex.indexer.segments.segment import Segment
-from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import Sentence, split_sentences, unit_of
-from protdex.indexer.text.words import Keys, Words, encode, padded
-from protdex.indexer.toc import FOREIGN_WRITER, Entry, Storage
+from protdex.indexer.text.batch import Sentence, split_sentences
+from protdex.indexer.text.words import Keys, encode, padded
 
 
 class ArrayCodec(base.Codec):
@@ -35,16 +31,16 @@ class ArrayCodec(base.Codec):
     def __init__(self, segment: Segment | None = None) -> None:
         self._segment = segment
 
-    def terms_reader(self, storage: Any, entry: Entry) -> "_Terms":
-        self.sentences = _Sentences(self._segment or Segment(entry.path(Path(storage.folder))), entry)
-        return _Terms(self.sentences)
+    def terms_reader(self, storage: Any, entry: Any) -> "_TermsReader":
+        self.sentences = _SentenceReader(self._segment or Segment(entry.path(Path(storage.folder))), entry)
+        return _TermsReader(self.sentences)
 
-    def per_document_reader(self, storage: Any, entry: Entry) -> "_Sentences":
+    def per_document_reader(self, storage: Any, entry: Any) -> "_SentenceReader":
         return self.sentences
 
 
-class _Sentences(base.PerDocumentReader):
-    def __init__(self, segment: Segment, entry: Entry) -> None:
+class _SentenceReader(base.PerDocumentReader):
+    def __init__(self, segment: Segment, entry: Any) -> None:
         self.segment = segment
         self.doc_count, self.doc_count_all, self.has_deletions = (
             entry.doc_count,
@@ -71,7 +67,7 @@ class _Sentences(base.PerDocumentReader):
         return int(self.lengths.max(initial=0)) if fieldname == FIELD else 0
 
     def stored_fields(self, docnum: int) -> dict[str, Any]:
-        row = int(unit_of(self.segment.article_sentences, np.array([docnum]))[0])
+        row = int(range_of(self.segment.article_sentences, np.array([docnum]))[0])
         if self._last is None or self._last[0] != row:
             (article,) = self.segment.articles([row])
             self._last = row, article, split_sentences(article)
@@ -80,7 +76,7 @@ class _Sentences(base.PerDocumentReader):
         return {"article": article.id, "title": article.title, "source": article.source, **sentence._asdict()}
 
 
-class _Matcher(matching.ListMatcher):
+class PostingsMatcher(matching.ListMatcher):
     """Whoosh's matcher over lists, with skips by bisection and bounds on scores that take no scan."""
 
     _i: int
@@ -105,7 +101,7 @@ class _Matcher(matching.ListMatcher):
     def all_items(self) -> Iterator[tuple[int, Any]]:
         return ((docnum, self._format.encode(self._values(i))) for i, docnum in enumerate(self._ids))
 
-    def copy(self) -> "_Matcher":
+    def copy(self) -> "PostingsMatcher":
         return copy.copy(self)
 
 
@@ -128,8 +124,8 @@ class _Cursor(base.FieldCursor):
         return self._keys[self._at].decode() if self._at < len(self._keys) else None
 
 
-class _Terms(base.TermsReader):
-    def __init__(self, sentences: _Sentences) -> None:
+class _TermsReader(base.TermsReader):
+    def __init__(self, sentences: _SentenceReader) -> None:
         self._sentences, self._segment = sentences, sentences.segment
 
     @cached_property
@@ -147,7 +143,7 @@ class _Terms(base.TermsReader):
         positions = self._segment.postings.positions(self._word(fieldname, key))
         if not len(positions):
             raise KeyError(key)
-        within = unit_of(self._segment.sentence_starts, positions.astype(np.uint32))
+        within = range_of(self._segment.sentence_starts, positions.astype(np.uint32))
         sentences, counts = np.unique(within, return_counts=True)
         lengths = self._sentences.lengths[sentences]
         figures = (
@@ -167,17 +163,17 @@ class _Terms(base.TermsReader):
     def term_info(self, fieldname: str, text: bytes) -> Any:
         return self._postings(fieldname, text)[-1]
 
-    def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> _Matcher:
+    def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> PostingsMatcher:
         if (fieldname, text) not in self:
             raise TermNotFound(f"{fieldname}:{text!r}")
-        sentences, counts, places, info = self._postings(fieldname, text)
+        sentences, counts, within_sentences, info = self._postings(fieldname, text)
         ends = counts.cumsum()
 
-        def places_in(i: int) -> Any:
-            return places[ends[i] - counts[i] : ends[i]].tolist()
+        def positions_in(i: int) -> Any:
+            return within_sentences[ends[i] - counts[i] : ends[i]].tolist()
 
-        return _Matcher(
-            sentences.tolist(), counts.tolist(), places_in, format_, scorer, term=(fieldname, text), terminfo=info
+        return PostingsMatcher(
+            sentences.tolist(), counts.tolist(), positions_in, format_, scorer, term=(fieldname, text), terminfo=info
         )
 
     def cursor(self, fieldname: str, fieldobj: Any) -> _Cursor:
@@ -197,54 +193,4 @@ class _Terms(base.TermsReader):
         return self.items_from(FIELD, b"")
 
     def indexed_field_names(self) -> list[str]:
-        raise ProtdexError(FOREIGN_WRITER)  # Whoosh asks this when it is about to merge the segment into its own kind
-
-
-class StrictPhrase(query.Query):
-    """A Whoosh query for the sentences that have a name, scored by its number of matches. The name is never syntax."""
-
-    def __init__(self, name: str) -> None:
-        self.name, self.fieldname, self.boost = name, FIELD, 1.0
-
-    def __repr__(self) -> str:
-        return f"StrictPhrase({self.name!r})"
-
-    __str__ = __repr__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, StrictPhrase) and self.name == other.name
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
-    def estimate_size(self, ixreader: Any) -> int:
-        return int(ixreader.doc_count())
-
-    def matcher(self, searcher: Any, context: Any = None) -> Any:
-        parts = []
-        for reader, base_number in searcher.reader().leaf_readers():
-            if reader.doc_count_all():
-                segment = reader.codec().sentences.segment
-                hidden = np.zeros(reader.doc_count_all(), np.uint8)
-                for start, end in reader.segment().hidden.values():
-                    hidden[start:end] = 1
-                parts.append((segment, Units(segment.sentence_starts, hidden, base_number)))
-        sentences, counts = count_in(parts, searcher.doc_count_all(), Words(encode(self.name)).keys())
-        return _Matcher(sentences.tolist(), counts.tolist(), terminfo=TermInfo(maxweight=counts.max(initial=0)))
-
-
-def matching_sentences(snapshot: Snapshot, text: str) -> I64:
-    """The first place of each sentence that a query in Whoosh's language matches, rising."""
-    from whoosh.qparser import QueryParser
-
-    parsed, places = QueryParser(FIELD, SCHEMA).parse(text), [np.empty(0, np.int64)]
-    for number, (entry, segment) in enumerate(zip(snapshot.entries, snapshot.segments, strict=True)):
-        reader = SegmentReader(Storage(str(segment.path.parent)), SCHEMA, entry, codec=ArrayCodec(segment))
-        try:
-            sentences = np.fromiter(Searcher(reader).docs_for_query(parsed), np.int64)
-        except (query.QueryError, TermNotFound) as error:
-            raise ProtdexError(
-                f"The query {text!r} cannot be run ({error}). docs/searching.md has examples."
-            ) from error
-        places.append(segment.sentence_starts[np.sort(sentences)] + np.int64(number * MOST_POSITIONS))
-    return np.concatenate(places)
+        raise ForeignWriterError  # Whoosh asks this when it is about to merge the segment into its own kind

@@ -29,3 +29,10 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+class ForeignWriterError(ProtdexError):
+    """Whoosh's own writer was used on a protdex index, whose segments it would convert and delete."""
+
+    def __str__(self) -> str:
+        return "Whoosh's own writer cannot change a protdex index. Use `protdex index` or `protdex.Index.add`."

@@ -166,7 +166,7 @@ def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: s
         shared = client.submit(pickle.loads, pickle.dumps((Path.cwd(), job)), pure=False)
         ahead = 2 * max(sum(client.nthreads().values()), 1)
         yield from _in_order(
-            lambda task: client.submit(_run_there, shared, _Sealed(task), pure=False),
+            lambda task: client.submit(_run_there, shared, _OpaqueTask(task), pure=False),
             tasks,
             ahead,
             lambda each: each.result(),
@@ -174,12 +174,12 @@ def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: s
 
 
 @dataclass
-class _Sealed:
+class _OpaqueTask:
     """Dask looks inside lists and tuples for its own keys, and would rebuild ours."""
 
     task: Any
 
 
-def _run_there(shared: tuple[Path, Callable[[Any], Any]], sealed: _Sealed) -> Any:
+def _run_there(shared: tuple[Path, Callable[[Any], Any]], sealed: _OpaqueTask) -> Any:
     os.chdir(shared[0])  # for relative paths
     return shared[1](sealed.task)

@@ -13,7 +13,7 @@ from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem, ProtdexError
 from protdex.indexer.files.sources import File, list_files, split_files, split_stream
 from protdex.indexer.inputs.tasks import Item, in_tasks, no_articles, read_task
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers, advance
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.store.snapshot import Snapshot
@@ -93,8 +93,8 @@ class _OnRows(Generic[Result]):
     segments: list[Segment]
 
     def __call__(self, task: tuple[int, I64]) -> Result:
-        place, rows = task
-        result = self.job(self.segments[place].articles(rows.tolist()))
+        segment_number, rows = task
+        result = self.job(self.segments[segment_number].articles(rows.tolist()))
         advance(len(rows))
         return result
 
@@ -103,8 +103,8 @@ def scan_index(snapshot: Snapshot, job: Job[Result], workers: Workers, chosen: I
     """The job's result for each run of an index's articles, or of those with some rising numbers, in order."""
     numbers = np.flatnonzero(snapshot.shown) if chosen is None else chosen
     tasks = []
-    for place, in_segment in enumerate(np.split(numbers, np.searchsorted(numbers, snapshot.bases[1:]))[:-1]):
-        rows = in_segment - snapshot.bases[place]
-        shares = np.diff(snapshot.segments[place].article_starts)[rows].cumsum() // _TASK_POSITIONS
-        tasks += [(place, run) for run in np.split(rows, np.flatnonzero(np.diff(shares)) + 1) if len(run)]
+    for segment_number, in_segment in enumerate(np.split(numbers, np.searchsorted(numbers, snapshot.bases[1:]))[:-1]):
+        rows = in_segment - snapshot.bases[segment_number]
+        shares = np.diff(snapshot.segments[segment_number].article_starts)[rows].cumsum() // _TASK_POSITIONS
+        tasks += [(segment_number, run) for run in np.split(rows, np.flatnonzero(np.diff(shares)) + 1) if len(run)]
     return workers.map(_OnRows(job, snapshot.segments), tasks, len(numbers))

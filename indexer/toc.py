@@ -14,12 +14,11 @@ from whoosh.filedb.filestore import FileStorage
 from whoosh.index import _CURRENT_TOC_VERSION, TOC
 
 from protdex.indexer.atomic_files import sync
-from protdex.indexer.errors import DamagedError, ProtdexError
+from protdex.indexer.errors import DamagedError, ForeignWriterError, ProtdexError
 from protdex.indexer.schema import SCHEMA
 from protdex.indexer.segments.segment import FORMAT, SUFFIX
 
 NAME = "MAIN"
-FOREIGN_WRITER = "Whoosh's own writer cannot change a protdex index. Use `protdex index` or `protdex.Index.add`."
 _WHOOSH_VERSION = slice(7, 11)  # its bytes in the file
 
 
@@ -41,7 +40,7 @@ class Entry(base.Segment):
 
     def __getstate__(self) -> tuple[Any, ...]:
         if not self.__dict__.pop("ours_to_write", False):
-            raise ProtdexError(FOREIGN_WRITER)
+            raise ForeignWriterError
         state = self.name, self.sentences, self.hidden, sorted(self.removed), sorted(self.unfinished)
         return FORMAT, zlib.crc32(repr(state).encode()), state
 
@@ -78,7 +77,7 @@ class Entry(base.Segment):
         return docnum in self._deleted
 
     def delete_document(self, docnum: int, delete: bool = True) -> None:
-        raise ProtdexError(FOREIGN_WRITER)
+        raise ForeignWriterError
 
 
 class _EntryUnpickler(pickle.Unpickler):

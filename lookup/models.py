@@ -7,8 +7,8 @@ from pathlib import Path
 from protdex.indexer.errors import DamagedError, ProtdexError
 from protdex.indexer.segments.array_file import ArrayFile
 from protdex.lookup.shipped import MODELS
-from protdex.lookup.tagger.interface import Tagger
-from protdex.lookup.tagger.structured import MODEL_KIND, StructuredTagger
+from protdex.lookup.tagger.interface import MODEL_KIND, Tagger
+from protdex.lookup.tagger.structured import StructuredTagger
 
 
 def _load(path: Path) -> Tagger:

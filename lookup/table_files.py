@@ -31,11 +31,19 @@ def reading(path: Path, encoding: str) -> Iterator[None]:
         raise ProtdexError(f"{path}: {error}") from error
 
 
+def _unpacked(path: Path) -> bytes:
+    content = path.read_bytes()
+    return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+
+
+def file_text(path: Path) -> str:
+    """The text of a UTF-8 file, which may be gzipped."""
+    return _unpacked(path).decode("utf-8-sig")
+
+
 def contents(path: Path, encoding: str, header_row: HeaderRow) -> str | Table:
     """A text file's text, or the table of a workbook."""
-    content = path.read_bytes()
-    if content.startswith(b"\x1f\x8b"):
-        content = gzip.decompress(content)
+    content = _unpacked(path)
     if content.startswith(b"PK\x03\x04"):
         return _worksheet(content, header_row)
     if content.startswith(b"\xd0\xcf\x11\xe0"):

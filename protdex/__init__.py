@@ -16,26 +16,29 @@ _MODULES = {
     "index": "Index",
     "indexer.article": "Article",
     "indexer.atomic_files": "whole_file",
-    "indexer.codec": "StrictPhrase",
     "indexer.errors": "Problem ProtdexError",
     "indexer.inputs.fetch": "Fetched fetch read_ids",
     "indexer.inputs.uploads": "read_upload",
     "indexer.pool": "Workers",
     "indexer.scan": "Reading",
+    "indexer.store.queries": "StrictPhrase",
     "indexer.store.snapshot": "Info",
     "indexer.store.updates": "Added",
     "indexer.text.batch": "Sentence split_sentences",
     "lookup.collier.tagger": "CollierTakeuchi",
     "lookup.genes.dictionary": "Dictionary",
     "lookup.genes.dictionary_files": "Gene read_names",
-    "lookup.mentions.recogniser": "Annotated Mention NameCount",
+    "lookup.mentions.results": "Annotated Mention NameCount",
     "lookup.models": "load_tagger",
+    "lookup.output.brat": "write_brat",
     "lookup.output.delimited": "write",
-    "lookup.output.formats": "write_annotated write_brat",
+    "lookup.output.formats": "write_annotated",
     "lookup.rows": "Rows",
+    "lookup.search.excerpts": "SentenceHit marked_parts",
     "lookup.search.hits": "Hit",
-    "lookup.search.related": "Related related suggestions",
-    "lookup.search.search": "FormCount Search SearchOptions SentenceHit marked_parts",
+    "lookup.search.related": "Related related",
+    "lookup.search.search": "FormCount Search SearchOptions",
+    "lookup.search.suggestions": "suggestions",
     "lookup.search.views": "Association Summary tabulate",
     "lookup.tagger.interface": "Tagger",
     "mining": "explain mine train_contexts training_lists",
@@ -68,7 +71,6 @@ if TYPE_CHECKING:
     from protdex.index import Index as Index
     from protdex.indexer.article import Article as Article
     from protdex.indexer.atomic_files import whole_file as whole_file
-    from protdex.indexer.codec import StrictPhrase as StrictPhrase
     from protdex.indexer.errors import Problem as Problem
     from protdex.indexer.errors import ProtdexError as ProtdexError
     from protdex.indexer.inputs.fetch import Fetched as Fetched
@@ -77,6 +79,7 @@ if TYPE_CHECKING:
     from protdex.indexer.inputs.uploads import read_upload as read_upload
     from protdex.indexer.pool import Workers as Workers
     from protdex.indexer.scan import Reading as Reading
+    from protdex.indexer.store.queries import StrictPhrase as StrictPhrase
     from protdex.indexer.store.snapshot import Info as Info
     from protdex.indexer.store.updates import Added as Added
     from protdex.indexer.text.batch import Sentence as Sentence
@@ -85,23 +88,23 @@ if TYPE_CHECKING:
     from protdex.lookup.genes.dictionary import Dictionary as Dictionary
     from protdex.lookup.genes.dictionary_files import Gene as Gene
     from protdex.lookup.genes.dictionary_files import read_names as read_names
-    from protdex.lookup.mentions.recogniser import Annotated as Annotated
-    from protdex.lookup.mentions.recogniser import Mention as Mention
-    from protdex.lookup.mentions.recogniser import NameCount as NameCount
+    from protdex.lookup.mentions.results import Annotated as Annotated
+    from protdex.lookup.mentions.results import Mention as Mention
+    from protdex.lookup.mentions.results import NameCount as NameCount
     from protdex.lookup.models import load_tagger as load_tagger
+    from protdex.lookup.output.brat import write_brat as write_brat
     from protdex.lookup.output.delimited import write as write
     from protdex.lookup.output.formats import write_annotated as write_annotated
-    from protdex.lookup.output.formats import write_brat as write_brat
     from protdex.lookup.rows import Rows as Rows
+    from protdex.lookup.search.excerpts import SentenceHit as SentenceHit
+    from protdex.lookup.search.excerpts import marked_parts as marked_parts
     from protdex.lookup.search.hits import Hit as Hit
     from protdex.lookup.search.related import Related as Related
     from protdex.lookup.search.related import related as related
-    from protdex.lookup.search.related import suggestions as suggestions
     from protdex.lookup.search.search import FormCount as FormCount
     from protdex.lookup.search.search import Search as Search
     from protdex.lookup.search.search import SearchOptions as SearchOptions
-    from protdex.lookup.search.search import SentenceHit as SentenceHit
-    from protdex.lookup.search.search import marked_parts as marked_parts
+    from protdex.lookup.search.suggestions import suggestions as suggestions
     from protdex.lookup.search.views import Association as Association
     from protdex.lookup.search.views import Summary as Summary
     from protdex.lookup.search.views import tabulate as tabulate

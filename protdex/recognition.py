@@ -10,7 +10,8 @@ from protdex.indexer.pool import Workers
 from protdex.indexer.scan import Input, Job, Reading, scan_index, scan_inputs
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.thesaurus import Thesaurus
-from protdex.lookup.mentions.recogniser import Annotated, Mention, NameCount, Recogniser
+from protdex.lookup.mentions.recogniser import Recogniser
+from protdex.lookup.mentions.results import Annotated, Mention, NameCount
 from protdex.lookup.mentions.strict import StrictLookup, index_counts
 from protdex.lookup.rows import Block, Rows
 from protdex.lookup.tagger.interface import Tagger
@@ -89,9 +90,9 @@ def tag(
     workers: Workers | None = None,
 ) -> Names:
     """The names that a tagger finds. A dictionary with identifiers replaces the shipped tables of symbols."""
-    from protdex.lookup.mentions.tagged import Tagging
+    from protdex.lookup.mentions.tagged import TaggerRecogniser
     from protdex.lookup.models import load_tagger
 
     tagger = load_tagger(model) if isinstance(model, str | os.PathLike) else model
     thesaurus = Thesaurus.shipped() if dictionary is None else dictionary.thesaurus
-    return Names(inputs, Tagging(tagger, min_confidence, thesaurus), reading, workers)
+    return Names(inputs, TaggerRecogniser(tagger, min_confidence, thesaurus), reading, workers)

@@ -22,14 +22,14 @@ _Numbered = tuple[int, dict[str, str]]
 class Record(NamedTuple):
     """A row's cells by their headers, and where a person can find it."""
 
-    place: str
+    location: str
     cells: dict[str, str]
 
     def text(self, *columns: str) -> str:
         """The first of some columns that is filled in."""
         if value := next(filter(None, map(self.cells.get, columns)), None):
             return value
-        raise ProtdexError(f"{self.place}: `{columns[0]}` is empty; fill it in, or delete the row")
+        raise ProtdexError(f"{self.location}: `{columns[0]}` is empty; fill it in, or delete the row")
 
     def number(self, column: str) -> float:
         """A cell as protdex writes numbers."""
@@ -38,14 +38,14 @@ class Record(NamedTuple):
                 return number
         except ValueError:
             pass
-        raise ProtdexError(f"{self.place}: `{column}` is {self.text(column)!r}; write a number such as 1234.5")
+        raise ProtdexError(f"{self.location}: `{column}` is {self.text(column)!r}; write a number such as 1234.5")
 
     def verdict(self) -> bool:
         """Whether the row was judged to be right."""
         given = self.cells["correct"]
         verdict = _VERDICTS.get(re.sub(r"[.,]0+$", "", given.lower()))
         if verdict is None:
-            raise ProtdexError(f"{self.place}: `correct` is {repr(given) if given else 'empty'}; write y or n")
+            raise ProtdexError(f"{self.location}: `correct` is {repr(given) if given else 'empty'}; write y or n")
         return verdict
 
 

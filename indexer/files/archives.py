@@ -21,7 +21,7 @@ _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, tarfile.TarError, zipf
 _DAMAGED = "is cut short or damaged; download it again"
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     """A file, or a run of records, that is no archive."""
 
     name: str
@@ -33,7 +33,7 @@ class BrokenOffError(Exception):
     """The rest of a file cannot be reached."""
 
 
-def unpack(stream: IO[bytes], name: str, size: int, encoding: str) -> Iterator[Part | Problem]:
+def unpack(stream: IO[bytes], name: str, size: int, encoding: str) -> Iterator[FilePart | Problem]:
     """The parts of a file of `size` bytes (0 if that is unknown), and a problem for each member that is refused."""
     try:
         yield from _Unpacker(stream, size, encoding).parts(stream, name, 0)
@@ -69,7 +69,7 @@ class _Unpacker:
             raise BrokenOffError(f"unpacks to over {MAX_EXPANSION} times its size; if you trust it, unpack it yourself")
         return data
 
-    def parts(self, stream: IO[bytes], name: str, layers: int) -> Iterator[Part | Problem]:
+    def parts(self, stream: IO[bytes], name: str, layers: int) -> Iterator[FilePart | Problem]:
         head = self.read(stream, RUN_BYTES)
         kind = detect(head, name)
         if kind in ARCHIVES and layers == MAX_LAYERS:
@@ -81,13 +81,13 @@ class _Unpacker:
             members = self._tar_members(head, stream) if kind == "tar" else self._zip_members(head, stream)
             yield from self._member_parts(members, name, layers + 1)
         elif len(head) < RUN_BYTES:
-            yield Part(name, head)
+            yield FilePart(name, head)
         elif frame := find_frame(head, kind, self.encoding):
             for data, line in cut_runs(head, lambda size: self.read(stream, size), frame):
-                yield Part(name, data, line)
+                yield FilePart(name, data, line)
         else:
             limit, error = size_limit(kind)
-            yield Part(name, self._whole(head, stream, limit, error))
+            yield FilePart(name, self._whole(head, stream, limit, error))
 
     def _whole(self, head: bytes, stream: IO[bytes], limit: int, error: UnreadableError) -> bytes:
         whole = io.BytesIO()
@@ -100,7 +100,7 @@ class _Unpacker:
 
     def _member_parts(
         self, members: Iterator[tuple[str, IO[bytes] | str]], archive: str, layers: int
-    ) -> Iterator[Part | Problem]:
+    ) -> Iterator[FilePart | Problem]:
         name = None
         for path, member in members:
             name = f"{archive}/{printable(path).removeprefix('./')}"

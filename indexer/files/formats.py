@@ -5,9 +5,9 @@ import os
 import re
 from typing import Literal, cast
 
-Format = Literal["text", "xml", "html", "pdf", "json", "medline", "pubtator", "gzip", "xz", "bzip2", "zip", "tar"]
+InputFormat = Literal["text", "xml", "html", "pdf", "json", "medline", "pubtator", "gzip", "xz", "bzip2", "zip", "tar"]
 
-ARCHIVES: tuple[Format, ...] = ("gzip", "xz", "bzip2", "zip", "tar")
+ARCHIVES: tuple[InputFormat, ...] = ("gzip", "xz", "bzip2", "zip", "tar")
 
 _HTML = (".html", ".htm", ".xhtml")
 _XML = (".xml", ".nxml", ".tei", ".bioc")
@@ -61,7 +61,7 @@ def uncompressed_name(name: str) -> str:
     return name.rpartition(".")[0] if name.lower().endswith(_COMPRESSED) else name
 
 
-def detect(data: bytes, name: str) -> Format:
+def detect(data: bytes, name: str) -> InputFormat:
     """The format of a file that starts with `data`. Its name only decides what the content leaves open."""
     if data.startswith((codecs.BOM_UTF16_LE + b"<\0", codecs.BOM_UTF16_BE + b"\0<")):
         data = data[:4096].decode("utf-16", "ignore").encode()
@@ -70,7 +70,7 @@ def detect(data: bytes, name: str) -> Format:
     if signature and signature.lastgroup == "markup":
         return _markup_format(data, name)
     if signature:
-        return cast(Format, signature.lastgroup)
+        return cast(InputFormat, signature.lastgroup)
     if name.endswith(_HTML):
         return "html"
     if name.endswith(_XML):
@@ -80,7 +80,7 @@ def detect(data: bytes, name: str) -> Format:
     return "pdf" if name.endswith(".pdf") else "text"
 
 
-def _markup_format(data: bytes, name: str) -> Format:
+def _markup_format(data: bytes, name: str) -> InputFormat:
     found = _ROOT.match(data)
     root = found[1].lower() if found else b""
     declared = b"<?xml" in data[:100]

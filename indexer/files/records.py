@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from protdex.indexer.files.formats import Format
+from protdex.indexer.files.formats import InputFormat
 from protdex.indexer.files.limits import MAX_RECORD_BYTES, too_large
 
 RUN_BYTES = 1 << 20
@@ -28,7 +28,7 @@ class Frame(NamedTuple):
     last_boundary: Callable[[bytes], tuple[int, int]]
 
 
-def find_frame(head: bytes, kind: Format, encoding: str) -> Frame | None:
+def find_frame(head: bytes, kind: InputFormat, encoding: str) -> Frame | None:
     """The frame of a file that starts with `head`, if it is of a kind that can be cut."""
     if kind == "xml":
         return xml_frame(head)
@@ -121,9 +121,9 @@ def _last_object_end(depth: int, data: bytes) -> tuple[int, int]:
 
     codes = np.frombuffer(data.replace(b"\\\\", b"__").replace(b'\\"', b"__"), np.uint8)
     folded = codes | 0x20  # square brackets become braces
-    places = np.flatnonzero((codes == ord('"')) | (folded == ord("{")) | (folded == ord("}")))
-    is_quote = codes[places] == ord('"')
-    places = places[~is_quote & ~np.logical_xor.accumulate(is_quote)]
-    depths = np.cumsum(np.where(folded[places] == ord("{"), 1, -1))
-    between = np.flatnonzero((depths[:-1] == depth) & (codes[places[:-1]] == ord("}")) & (depths[1:] > depth))
-    return (int(places[between[-1]]) + 1, int(places[between[-1] + 1])) if len(between) else (0, 0)
+    offsets = np.flatnonzero((codes == ord('"')) | (folded == ord("{")) | (folded == ord("}")))
+    is_quote = codes[offsets] == ord('"')
+    offsets = offsets[~is_quote & ~np.logical_xor.accumulate(is_quote)]
+    depths = np.cumsum(np.where(folded[offsets] == ord("{"), 1, -1))
+    between = np.flatnonzero((depths[:-1] == depth) & (codes[offsets[:-1]] == ord("}")) & (depths[1:] > depth))
+    return (int(offsets[between[-1]]) + 1, int(offsets[between[-1] + 1])) if len(between) else (0, 0)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from protdex.indexer.native.bits import PADDING, between, lowest_bit, wide
-from protdex.indexer.native.kernels import I64, U8, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8
 
 # `squeeze` turns the mark U+FDD0 + n into the byte 1 + n, and every control byte of the text's own into a space.
 CITATION, END_SUPERSCRIPT, SECTION, CITED_YEAR = 1, 2, 3, 4

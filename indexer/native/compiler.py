@@ -2,7 +2,7 @@
 
 import functools
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -11,7 +11,8 @@ from llvmlite import ir
 from numba import extending, types
 
 from protdex.indexer.native import bits
-from protdex.indexer.native.kernels import DTYPES, HELPERS, host_machine, parameters, symbol
+from protdex.indexer.native.target import host
+from protdex.indexer.native.types import DTYPES, Kernel, parameters
 
 # With no allocation, no exceptions and every call inlined, the code needs nothing of numba's runtime.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
@@ -107,8 +108,8 @@ def _as_tuple(bundle: type) -> Any:
     return namedtuple(bundle.__name__, list(bundle.__annotations__))
 
 
-def _entry(function: Callable[..., int]) -> Any:
-    """A C function that unpacks what `native.kernel` passes and calls the kernel."""
+def _entry(function: Kernel) -> Any:
+    """A C function that unpacks what `loader` passes and calls the kernel."""
     scope = {"kernel": function, "array": _as_array}
     signature: dict[str, Any] = {}
 
@@ -138,23 +139,23 @@ def _entry(function: Callable[..., int]) -> Any:
     return numba.cfunc(types.int64(*signature.values()), **_OPTIONS)(entry)
 
 
-def compile_kernels(kernels: list[Callable[..., int]]) -> bytes:
-    """One object file with an entry for each kernel."""
-    for function in (*HELPERS, *kernels):
+def compile_kernels(kernels: Mapping[str, Kernel], helpers: Sequence[Callable[..., Any]]) -> bytes:
+    """One object file with an entry for each kernel, under the symbol that it is given by."""
+    for function in (*helpers, *kernels.values()):
         _register(function)
     whole = llvm.parse_assembly("")
-    for function in kernels:
+    for symbol, function in kernels.items():
         entry = _entry(function)
         module = llvm.parse_assembly(entry.inspect_llvm())
-        module.get_function(entry.native_name).name = symbol(function)
+        module.get_function(entry.native_name).name = symbol
         for each in module.functions:
             if each.is_declaration and each.name.startswith(("numba", "NRT", "Py")):
                 raise TypeError(f"the kernel {function.__name__} can raise or allocate: it calls {each.name}")
         for each in (*module.functions, *module.global_variables):
-            if not each.is_declaration and each.name != symbol(function):
+            if not each.is_declaration and each.name != symbol:
                 each.linkage = "internal"
         whole.link_in(module)
-    machine = host_machine()
+    machine = host().machine()
     passes = llvm.create_new_module_pass_manager()
     passes.add_global_dead_code_eliminate_pass()
     passes.run(whole, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from protdex.indexer.article import Article, Section, identifiers, section_of_heading, year_in
 from protdex.indexer.errors import UnreadableError
-from protdex.indexer.readers.passages import Passage, identify, place_passages
+from protdex.indexer.readers.passages import InputPassage, identify, join_at_offsets
 
 if TYPE_CHECKING:
     from protdex.indexer.markup.xmltree import Element
@@ -65,16 +65,16 @@ def read_bioc(document: dict[str, Any], source: str) -> Article:
     # PMC's documents go by their PMC number, which looks like a PMID.
     if f"PMC{value('id')}" != ids["pmcid"]:
         known = identify(value("id")) | known
-    return place_passages(
+    return join_at_offsets(
         passages, source, **known, year=year_in(value("year")), journal=re.split(r";|\. \d{4}", value("journal"))[0]
     )
 
 
-def _passages(passage: dict[str, Any]) -> list[Passage]:
+def _passages(passage: dict[str, Any]) -> list[InputPassage]:
     infons = passage.get("infons") or {}
     kind = (infons.get("section_type") or infons.get("type") or infons.get("iao_name_1") or "").lower()
     if kind in _LEFT_OUT:
         return []
     section = _SECTIONS.get(kind) or section_of_heading(kind) or "other"
     parts = [passage] if passage.get("text") else passage.get("sentences") or []
-    return [Passage(int(part["offset"]), section, "" + (part.get("text") or "")) for part in parts]
+    return [InputPassage(int(part["offset"]), section, "" + (part.get("text") or "")) for part in parts]

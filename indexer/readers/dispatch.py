@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem, UnreadableError
-from protdex.indexer.files.formats import ARCHIVES, Format, detect
+from protdex.indexer.files.formats import ARCHIVES, InputFormat, detect
 from protdex.indexer.files.limits import MAX_TEXT_BYTES, too_large
 from protdex.indexer.files.sources import LARGE_FILE_BYTES, Source, cannot_open, split_stream
 from protdex.indexer.readers.plain import first_line_title, to_utf8
@@ -33,7 +33,7 @@ def read_source(source: Source, encoding: str = "utf-8") -> Iterator[Article | P
             yield from _read_part(part.data, detect(part.data, part.name), part, encoding)
 
 
-def _read_part(data: bytes, kind: Format, source: Source, encoding: str) -> Iterator[Article | Problem]:
+def _read_part(data: bytes, kind: InputFormat, source: Source, encoding: str) -> Iterator[Article | Problem]:
     try:
         for found in _read_format(data, kind, source.name, source.first_line, encoding):
             if isinstance(found, Article) and len(found.utf8) > MAX_TEXT_BYTES:
@@ -43,7 +43,7 @@ def _read_part(data: bytes, kind: Format, source: Source, encoding: str) -> Iter
         yield Problem(source.name, str(error))
 
 
-def _read_format(data: bytes, kind: Format, name: str, line: int, encoding: str) -> Iterable[Article | Problem]:
+def _read_format(data: bytes, kind: InputFormat, name: str, line: int, encoding: str) -> Iterable[Article | Problem]:
     if kind not in ("pdf", "xml", "html") and (utf8 := to_utf8(data, encoding)) is not data:
         # In UTF-16, the signs of a format only show now.
         data, kind = utf8, detect(utf8, name)

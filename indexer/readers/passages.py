@@ -12,13 +12,13 @@ from protdex.indexer.readers.plain import with_newlines
 _PUBTATOR_TEXT = re.compile(r"\n([^\s|]+)\|([a-z]+)\|(.*)")
 
 
-class Passage(NamedTuple):
+class InputPassage(NamedTuple):
     offset: int  # in code points
     section: Section
     text: str
 
 
-def place_passages(passages: Iterable[Passage], source: str, **known: Any) -> Article:
+def join_at_offsets(passages: Iterable[InputPassage], source: str, **known: Any) -> Article:
     """Put each passage at its offset, with line breaks in the gaps. One that would overlap goes after the last."""
     parts: list[bytes] = []
     outline: list[tuple[int, Section]] = []
@@ -50,16 +50,16 @@ def identify(name: str) -> dict[str, Any]:
 
 
 def read_pubtator(text: str, source: str) -> Iterator[Article | Problem]:
-    records: list[tuple[str, list[Passage]]] = []
+    records: list[tuple[str, list[InputPassage]]] = []
     offset = 0
     for name, kind, passage in _PUBTATOR_TEXT.findall("\n" + with_newlines(text).lstrip()):
         if kind == "t" or not records or records[-1][0] != name:
             records.append((name, []))
             offset = 0
-        records[-1][1].append(Passage(offset, "title" if kind == "t" else "abstract", passage))
+        records[-1][1].append(InputPassage(offset, "title" if kind == "t" else "abstract", passage))
         offset += len(passage) + 1
     for name, passages in records:
         try:
-            yield place_passages(passages, source, **identify(name))
+            yield join_at_offsets(passages, source, **identify(name))
         except UnreadableError as error:
             yield Problem(source, f"record {name} {error}")

@@ -39,7 +39,7 @@ def page_lines(page: pypdfium2.PdfPage, number: int) -> list[Line]:
     lines: list[Line] = []
     for found in _LINE.finditer(characters.text):
         for start, end in characters.columns(*found.span()):
-            (left, top), (right, _) = characters.place(start), characters.place(end - 1)
+            (left, top), (right, _) = characters.origin(start), characters.origin(end - 1)
             size = max(characters.size(start), characters.size((start + end) // 2))
             text = _NO_TEXT.sub("", characters.marked(start, end, size)).strip()
             if not text:
@@ -89,7 +89,7 @@ class _Characters:
     def _index(self, at: int) -> int:
         return at if self.is_aligned else int(pdfium.FPDFText_GetCharIndexFromTextIndex(self.raw, at))
 
-    def place(self, at: int) -> tuple[float, float]:
+    def origin(self, at: int) -> tuple[float, float]:
         """Where a character's baseline starts."""
         pdfium.FPDFText_GetCharOrigin(self.raw, self._index(at), self.x, self.y)
         return (self.x.value - self.left) / self.width, (self.top - self.y.value) / self.height
@@ -105,12 +105,12 @@ class _Characters:
 
     def columns(self, start: int, end: int) -> list[tuple[int, int]]:
         """A file that draws its page row by row gives both columns as one line."""
-        if end - start > 50 and self.place(start)[0] < 0.3 and self.place(end - 1)[0] > 0.52:
+        if end - start > 50 and self.origin(start)[0] < 0.3 and self.origin(end - 1)[0] > 0.52:
             spaces = [space.start() for space in _SPACE.finditer(self.text, start, end)]
-            gutter = bisect_left(spaces, 0.49, key=lambda space: self.place(space + 1)[0])
+            gutter = bisect_left(spaces, 0.49, key=lambda space: self.origin(space + 1)[0])
             if 2 < gutter < len(spaces) and self.text[start:end].count("e") > 3:
                 at = spaces[gutter]
-                before, after = self.place(at - 1)[0], self.place(at + 1)[0]
+                before, after = self.origin(at - 1)[0], self.origin(at + 1)[0]
                 if after < 0.56 and after - before > self.wide(self.size(at + 1)):
                     return [(start, at), (at + 1, end)]
         return [(start, end)]
@@ -123,17 +123,17 @@ class _Characters:
             word = max(self.text.rfind(" ", start, found.start()) + 1, start)
             if not self.text[word].isalpha():
                 continue
-            level = self.place(word)[1] - 0.2 * size
+            level = self.origin(word)[1] - 0.2 * size
             if (
                 min(
-                    self.place(found.start())[1],
-                    self.place(max(found.start(), found.end() - 2))[1],
-                    self.place(found.end() - 1)[1],
+                    self.origin(found.start())[1],
+                    self.origin(max(found.start(), found.end() - 2))[1],
+                    self.origin(found.end() - 1)[1],
                 )
                 > level
             ):
                 continue
-            raised = [at for at in range(word, found.end()) if self.place(at)[1] < level]
+            raised = [at for at in range(word, found.end()) if self.origin(at)[1] < level]
             if raised:
                 first, stop = raised[0], raised[-1] + 1
                 script = self.text[first:stop]

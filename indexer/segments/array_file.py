@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 
 from protdex.indexer.atomic_files import whole_file
 from protdex.indexer.errors import DamagedError, ProtdexError
-from protdex.indexer.native.kernels import U8
+from protdex.indexer.native.types import U8
 
 _MAGIC = b"protdex\0"
 _START = struct.Struct("<8sIII")

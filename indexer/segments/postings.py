@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.native.bits import PADDING, load8, wide
-from protdex.indexer.native.kernels import I64, U8, U32, Bundle, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32, Bundle
 from protdex.indexer.text.vocabulary import Vocabulary, find_slot
 from protdex.indexer.text.words import Keys
 
@@ -30,12 +31,12 @@ class Postings(Bundle):
     entries: U8  # padded
 
     def choice(self, words: I64) -> Choice:
-        """Some words, for `phrase_places`."""
+        """Some words, for `phrase_positions`."""
         return Choice(words, int((self.starts[words + 1] - self.starts[words]).sum()))
 
     def positions(self, word: int) -> I64:
         """Where a word is."""
-        return phrase_places(self, [self.choice(np.array([word]))])[0]
+        return phrase_positions(self, [self.choice(np.array([word]))])[0]
 
     def stream(self, length: int, ids: U32) -> U32:
         """The stream again, with ids[i] in place of word i."""
@@ -98,17 +99,17 @@ def invert(stream: U32, words: int) -> Postings:
 
 
 @dataclass(frozen=True)
-class Units(Bundle):
+class CountedRanges(Bundle):
     """The articles or the sentences of a segment, to count matches by."""
 
     starts: U32  # positions, and then the end of the last
-    hidden: U8  # 1 for a unit whose matches do not count
-    base: int  # what to add to a unit's number
+    hidden: U8  # 1 for a range whose matches do not count
+    base: int  # what to add to a range's number
 
 
 @dataclass(frozen=True)
-class Tally(Bundle):
-    """Room for one phrase's search: two cells for each of its words, then two for each unit that it can be in."""
+class PhraseCounts(Bundle):
+    """Room for one phrase's search: two cells for each of its words, then two for each range that has it."""
 
     cells: I64
 
@@ -131,24 +132,24 @@ def _seek(postings: Postings, entry: int, end: int, target: int) -> int:
 
 
 @inline
-def _unit_at(starts: U32, unit: int, position: int) -> int:
-    size = len(starts) - 1 - unit
+def _range_at(starts: U32, range_number: int, position: int) -> int:
+    size = len(starts) - 1 - range_number
     while size > 1:
         half = size >> 1
-        unit += half if starts[unit + half] <= position else 0
+        range_number += half if starts[range_number + half] <= position else 0
         size -= half
-    return unit
+    return range_number
 
 
 @kernel
 def count_phrase(
-    vocabulary: Vocabulary, postings: Postings, units: Units, phrase: Keys, tally: Tally, used: int
+    vocabulary: Vocabulary, postings: Postings, ranges: CountedRanges, phrase: Keys, counts: PhraseCounts, used: int
 ) -> int:
-    """Write (unit, matches) for each unit that has the phrase, from cell `used` on, and return the next free cell.
+    """Write the number and matches of each range with the phrase, from cell `used` on. Return the next free cell.
 
     Every occurrence counts, overlapping ones too. The rarest word leads and the others are sought beside it.
     """
-    cells, length, rarest = tally.cells, len(phrase.starts), 0
+    cells, length, rarest = counts.cells, len(phrase.starts), 0
     for word in range(length):
         found = vocabulary.slots[find_slot(vocabulary, phrase, word)]
         if found == 0:
@@ -156,22 +157,22 @@ def count_phrase(
         cells[2 * word], cells[2 * word + 1] = postings.starts[found], postings.starts[found + 1]
         if cells[2 * word + 1] - cells[2 * word] < cells[2 * rarest + 1] - cells[2 * rarest]:
             rarest = word
-    unit, unit_end = -1, 0
+    range_number, range_end = -1, 0
     for entry in range(cells[2 * rarest], cells[2 * rarest + 1]):
         start, matches = _position(postings, entry) - rarest, True
         for word in range(length):
             if word != rarest and matches:
                 cells[2 * word] = _seek(postings, cells[2 * word], cells[2 * word + 1], start + word)
                 matches = cells[2 * word] < cells[2 * word + 1] and _position(postings, cells[2 * word]) == start + word
-        if not matches or not 0 <= start < units.starts[-1]:
+        if not matches or not 0 <= start < ranges.starts[-1]:
             continue
-        if start >= unit_end:
-            unit = _unit_at(units.starts, unit + 1, start)
-            unit_end = wide(units.starts[unit + 1])
-            if not units.hidden[unit]:
-                cells[used], cells[used + 1] = units.base + unit, 0
+        if start >= range_end:
+            range_number = _range_at(ranges.starts, range_number + 1, start)
+            range_end = wide(ranges.starts[range_number + 1])
+            if not ranges.hidden[range_number]:
+                cells[used], cells[used + 1] = ranges.base + range_number, 0
                 used += 2
-        if not units.hidden[unit]:
+        if not ranges.hidden[range_number]:
             cells[used - 1] += 1
     return used
 
@@ -205,17 +206,17 @@ def _probe(postings: Postings, words: I64, positions: I64, found: I64) -> int:
     return 0
 
 
-def phrase_places(postings: Postings, choices: Sequence[Choice]) -> tuple[I64, I64]:
+def phrase_positions(postings: Postings, choices: Sequence[Choice]) -> tuple[I64, I64]:
     """Where one of some words is followed by one of some others, and so on: the starts, and the words at each."""
-    rarest, *others = sorted(range(len(choices)), key=lambda place: choices[place].occurrences)
+    rarest, *others = sorted(range(len(choices)), key=lambda slot: choices[slot].occurrences)
     positions, words = np.empty((2, choices[rarest].occurrences), np.int64)
     _gather(postings, choices[rarest].words, positions, words)
     order = positions.argsort(kind="stable")
     starts, lines = positions[order] - rarest, np.zeros((len(choices), len(order)), np.int64)
     lines[rarest] = words[order]
-    for place in others:
+    for slot in others:
         if len(starts):
-            _probe(postings, choices[place].words, starts + place, lines[place])
-            kept = lines[place].nonzero()[0]
+            _probe(postings, choices[slot].words, starts + slot, lines[slot])
+            kept = lines[slot].nonzero()[0]
             starts, lines = starts[kept], lines.take(kept, axis=1)
     return starts, lines.T

@@ -14,7 +14,7 @@ import zstandard
 
 from protdex.indexer.article import Article, Markup
 from protdex.indexer.errors import DamagedError
-from protdex.indexer.native.kernels import I64, U32
+from protdex.indexer.native.types import I64, U32
 from protdex.indexer.segments.array_file import ArrayFile, as_json, write_arrays
 from protdex.indexer.segments.postings import MOST_POSITIONS, Postings, invert
 from protdex.indexer.text.batch import Batch

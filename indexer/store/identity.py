@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
 
 KEYS = 4  # for each article: its PMID, PMCID, DOI and whole text

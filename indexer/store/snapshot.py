@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import DamagedError, ProtdexError
-from protdex.indexer.native.kernels import I64, U32
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I64, U32
 from protdex.indexer.segments.phrase import count_in
-from protdex.indexer.segments.postings import MOST_POSITIONS, Units
+from protdex.indexer.segments.postings import MOST_POSITIONS, CountedRanges
 from protdex.indexer.segments.segment import FORMAT, Segment
-from protdex.indexer.text.batch import unit_of
 from protdex.indexer.text.words import Keys
 from protdex.indexer.toc import Entry, latest_generation, read_entries, toc_path
 
@@ -43,38 +43,38 @@ class Snapshot:
         self._texts: dict[str, NDArray[Any]] = {}
 
     @cached_property
-    def parts(self) -> list[tuple[Segment, Units]]:
+    def parts(self) -> list[tuple[Segment, CountedRanges]]:
         """Each segment with its articles."""
         parts = []
         for entry, segment, base in zip(self.entries, self.segments, self.bases.tolist(), strict=False):
             hidden = np.zeros(len(segment), np.uint8)
             hidden[list(entry.hidden)] = 1
-            parts.append((segment, Units(segment.article_starts, hidden, base)))
+            parts.append((segment, CountedRanges(segment.article_starts, hidden, base)))
         return parts
 
     @cached_property
     def shown(self) -> NDArray[np.bool_]:
         """Whether each article gives results."""
-        return np.asarray(np.concatenate([[], *(units.hidden for _, units in self.parts)]) == 0)
+        return np.asarray(np.concatenate([[], *(ranges.hidden for _, ranges in self.parts)]) == 0)
 
     @cached_property
-    def article_places(self) -> I64:
+    def article_starts(self) -> I64:
         """A *place* is a position plus MOST_POSITIONS for each segment before its own. The first of each article."""
         starts = (each.article_starts[:-1] + np.int64(n * MOST_POSITIONS) for n, each in enumerate(self.segments))
         return np.concatenate([np.empty(0, np.int64), *starts])
 
-    def by_segment(self, places: I64) -> Iterator[tuple[Segment, slice, U32]]:
+    def by_segment(self, index_positions: I64) -> Iterator[tuple[Segment, slice, U32]]:
         """Rising places as runs, each with its segment and its positions."""
-        bounds = np.searchsorted(places, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()
+        bounds = np.searchsorted(index_positions, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()
         for segment, start, end in zip(self.segments, bounds, bounds[1:], strict=False):
             if start < end:
-                yield segment, slice(start, end), (places[start:end] % MOST_POSITIONS).astype(np.uint32)
+                yield segment, slice(start, end), (index_positions[start:end] % MOST_POSITIONS).astype(np.uint32)
 
-    def sentence_places(self, places: I64) -> I64:
+    def sentence_starts(self, index_positions: I64) -> I64:
         """The first place of the sentence that each of some rising places is in."""
-        firsts = places - places % MOST_POSITIONS
-        for segment, run, positions in self.by_segment(places):
-            firsts[run] += segment.sentence_starts[unit_of(segment.sentence_starts, positions)]
+        firsts = index_positions - index_positions % MOST_POSITIONS
+        for segment, run, positions in self.by_segment(index_positions):
+            firsts[run] += segment.sentence_starts[range_of(segment.sentence_starts, positions)]
         return firsts
 
     def texts(self, column: str) -> NDArray[Any]:
@@ -89,13 +89,13 @@ class Snapshot:
 
     def locate(self, numbers: I64) -> Iterator[tuple[int, int]]:
         """The segment and the row of articles."""
-        places = unit_of(self.bases, numbers)
-        return zip(places.tolist(), (numbers - self.bases[places]).tolist(), strict=True)
+        segment_numbers = range_of(self.bases, numbers)
+        return zip(segment_numbers.tolist(), (numbers - self.bases[segment_numbers]).tolist(), strict=True)
 
     def articles(self, numbers: I64) -> Iterator[Article]:
         """Articles by number."""
-        for place, rows in groupby(self.locate(numbers), key=lambda pair: pair[0]):
-            yield from self.segments[place].articles(row for _, row in rows)
+        for segment_number, rows in groupby(self.locate(numbers), key=lambda pair: pair[0]):
+            yield from self.segments[segment_number].articles(row for _, row in rows)
 
     def count(self, phrase: Keys) -> tuple[I64, I64]:
         """The articles that have a strict phrase, and how often each has it."""
@@ -104,7 +104,7 @@ class Snapshot:
     def info(self) -> Info:
         """Counts leave out hidden articles."""
         sentences = sum(entry.doc_count() for entry in self.entries)
-        positions = sum(int(np.diff(units.starts)[units.hidden == 0].sum()) for _, units in self.parts)
+        positions = sum(int(np.diff(ranges.starts)[ranges.hidden == 0].sum()) for _, ranges in self.parts)
         size = sum(segment.size for segment in self.segments)
         return Info(int(self.shown.sum()), sentences, positions - sentences, len(self.segments), size, FORMAT)
 

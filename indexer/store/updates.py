@@ -160,30 +160,39 @@ def merge(folder: Path, others: Iterable[Path]) -> int:
 def _due(writer: Writer, settled: set[str]) -> Iterator[list[int]]:
     """Groups of segments to write again as one. Those just built are left until the next command."""
     small = []
-    for place, (entry, segment) in enumerate(zip(writer.snapshot.entries, writer.snapshot.segments, strict=True)):
+    for segment_number, (entry, segment) in enumerate(
+        zip(writer.snapshot.entries, writer.snapshot.segments, strict=True)
+    ):
         lengths = np.diff(segment.article_starts)
         positions, dead = int(lengths.sum()), int(lengths[list(entry.removed)].sum())
         if 4 * dead > positions:
-            yield [place]
+            yield [segment_number]
         elif positions < _SMALL_SEGMENT and entry.name in settled:
-            small.append((positions, place))
+            small.append((positions, segment_number))
     if len(small) >= _SMALL_SEGMENTS:
         # A segment joins only smaller ones that add half to it, so an article is rewritten O(log n) times.
         small.sort()
         sums = np.cumsum([positions for positions, _ in small])
         joining = [i for i in range(1, len(small)) if 2 * sums[i - 1] >= small[i][0] and sums[i] <= MOST_POSITIONS]
         if joining:
-            yield sorted(place for _, place in small[: joining[-1] + 1])
+            yield sorted(segment_number for _, segment_number in small[: joining[-1] + 1])
 
 
 def _tidy(writer: Writer, settled: set[str]) -> None:
     """Merge small segments, and give back the space of removed articles."""
-    while places := next(_due(writer, settled), None):
+    while segment_numbers := next(_due(writer, settled), None):
         snapshot = writer.snapshot
-        numbers = np.concatenate([np.arange(snapshot.bases[place], snapshot.bases[place + 1]) for place in places])
+        numbers = np.concatenate(
+            [
+                np.arange(snapshot.bases[segment_number], snapshot.bases[segment_number + 1])
+                for segment_number in segment_numbers
+            ]
+        )
         numbers = numbers[writer.present()[numbers]]
-        origins = (snapshot.segments[place].origin(row) for place, row in snapshot.locate(numbers))
-        unfinished = {path for place in places for path in snapshot.entries[place].unfinished}
+        origins = (snapshot.segments[segment_number].origin(row) for segment_number, row in snapshot.locate(numbers))
+        unfinished = {
+            path for segment_number in segment_numbers for path in snapshot.entries[segment_number].unfinished
+        }
         for staged in build_segments(zip(snapshot.articles(numbers), origins, strict=True), writer.staging):
             writer.adopt(staged, unfinished)
         writer.remove(numbers)

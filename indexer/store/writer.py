@@ -12,7 +12,7 @@ from whoosh.index import clean_files
 
 from protdex.indexer.atomic_files import sync
 from protdex.indexer.errors import DamagedError, ProtdexError
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.segments.segment import SUFFIX, Segment
 from protdex.indexer.store.identity import copies
 from protdex.indexer.store.snapshot import Snapshot, open_latest
@@ -83,8 +83,8 @@ class Writer:
 
     def remove(self, numbers: I64) -> None:
         """Remove articles for good."""
-        for place, row in self.snapshot.locate(numbers):
-            self.snapshot.entries[place].removed.add(row)
+        for segment_number, row in self.snapshot.locate(numbers):
+            self.snapshot.entries[segment_number].removed.add(row)
 
     def _remove_outdated(self) -> None:
         """An article that is read again replaces its older self, even if its file cannot be read to the end."""
@@ -103,9 +103,9 @@ class Writer:
             hidden[group[1:]] = True
         for entry in snapshot.entries:
             entry.hidden = {}
-        for place, row in snapshot.locate(np.flatnonzero(hidden)):
-            first, end = snapshot.segments[place].article_sentences[row : row + 2].tolist()
-            snapshot.entries[place].hidden[row] = first, end
+        for segment_number, row in snapshot.locate(np.flatnonzero(hidden)):
+            first, end = snapshot.segments[segment_number].article_sentences[row : row + 2].tolist()
+            snapshot.entries[segment_number].hidden[row] = first, end
         kept = [i for i, entry in enumerate(snapshot.entries) if len(entry.removed) < len(snapshot.segments[i])]
         self.snapshot = Snapshot([snapshot.entries[i] for i in kept], [snapshot.segments[i] for i in kept])
         sync(self.folder)

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.article import Article, Section
-from protdex.indexer.native.kernels import I64, U32, kernel
+from protdex.indexer.native.kernels import kernel
+from protdex.indexer.native.ranges import count_before, range_of
+from protdex.indexer.native.types import I64, U32
 from protdex.indexer.text.sentences import sentence_cuts
 from protdex.indexer.text.words import Words, code_points
 
@@ -25,37 +27,15 @@ class Sentence(NamedTuple):
 
 
 @kernel
-def _words_before(starts: U32, cuts: U32, counts: I64) -> int:
-    word = 0
-    for cut in range(len(cuts)):
-        while word < len(starts):
-            below = 0
-            for start in starts[word : word + 32]:
-                below += start < cuts[cut]
-            word += below
-            if below < 32:
-                break
-        counts[cut] = word
-    return 0
-
-
-def count_before(starts: U32, cuts: U32) -> I64:
-    """As `np.searchsorted`, and several times as fast, since the cuts rise too."""
-    counts = np.empty(len(cuts), np.int64)
-    _words_before(starts, cuts, counts)
-    return counts
-
-
-@kernel
 def _with_gaps(ids: U32, first_words: I64, stream: U32) -> int:
     for sentence in range(len(first_words) - 1):
-        words, places = (
+        words, target = (
             ids[first_words[sentence] : first_words[sentence + 1]],
             stream[first_words[sentence] + sentence :],
         )
         for word in range(len(words)):
-            places[word] = words[word]
-        places[len(words)] = 0
+            target[word] = words[word]
+        target[len(words)] = 0
     return 0
 
 
@@ -94,21 +74,21 @@ class Batch:
 
     def spans(self, positions: U32 | I64, lengths: U32 | I64) -> tuple[U32, U32]:
         """The first byte of phrases in the stream, and the byte after each."""
-        first = positions - unit_of(self.sentence_positions, positions)
+        first = positions - range_of(self.sentence_positions, positions)
         return self.words.starts[first], self.words.ends[first + lengths - 1]
 
-    def positions(self, places: U32 | I64, after: bool = False) -> I64:
+    def positions(self, byte_offsets: U32 | I64, after: bool = False) -> I64:
         """The position of the first word to end beyond each byte; or, `after`, one past the last to start before."""
         if after:
-            words = np.maximum(np.searchsorted(self.words.starts, places.astype(np.uint32)) - 1, 0)
+            words = np.maximum(np.searchsorted(self.words.starts, byte_offsets.astype(np.uint32)) - 1, 0)
         else:
-            words = np.searchsorted(self.words.ends, places.astype(np.uint32), side="right")
-        return words + unit_of(self.sentence_words, words) + after
+            words = np.searchsorted(self.words.ends, byte_offsets.astype(np.uint32), side="right")
+        return words + range_of(self.sentence_words, words) + after
 
-    def offsets(self, places: U32) -> I64:
+    def offsets(self, byte_offsets: U32) -> I64:
         """Bytes of the batch as code points into their articles."""
-        points = code_points(self.words.text, np.concatenate([self.article_bytes, places]))
-        return points[len(self.article_bytes) :] - points[unit_of(self.article_bytes, places)]
+        points = code_points(self.words.text, np.concatenate([self.article_bytes, byte_offsets]))
+        return points[len(self.article_bytes) :] - points[range_of(self.article_bytes, byte_offsets)]
 
     def sentences(self, numbers: I64 | None = None) -> list[Sentence]:
         """Some sentences by number, or all."""
@@ -130,11 +110,6 @@ class Batch:
         pairs = zip(self.article_bytes.tolist(), self.articles, strict=False)
         runs = [(base + offset, section) for base, article in pairs for offset, section in article.sections]
         return [offset for offset, _ in runs], [section for _, section in runs]
-
-
-def unit_of(starts: U32 | I64, places: U32 | I64) -> I64:
-    """The number of the sentence or article that each place is in."""
-    return np.searchsorted(starts, places, side="right") - 1
 
 
 def batches(articles: Iterable[Article]) -> Iterator[Batch]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from protdex.indexer.native.bits import between, load8, lowest_bit, wide, without_lowest
-from protdex.indexer.native.kernels import I64, U8, U32, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32
 from protdex.indexer.text.words import LETTER, SPACE, character_at, character_kinds
 
 SHORTEST = 40  # characters; Shi and Campagne's m

@@ -3,8 +3,10 @@
 import numpy as np
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import I64, U8, U32, kernel
-from protdex.indexer.text.batch import Batch, count_before
+from protdex.indexer.native.kernels import kernel
+from protdex.indexer.native.ranges import count_before
+from protdex.indexer.native.types import I64, U8, U32
+from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.words import DIGIT, IGNORED, JOINER, MARK, SPACE, character_at, character_kinds
 
 
@@ -52,8 +54,3 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.starts)
-
-
-def owners(starts: I64) -> I64:
-    """For runs that begin at `starts`, the run that each item is in."""
-    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from protdex.indexer.native.bits import PADDING, load8, wide
-from protdex.indexer.native.kernels import I64, U8, U32, Bundle, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32, Bundle
 from protdex.indexer.text.words import CASELESS_FROM, Keys
 
 _LOWER_CASE = 0x2020202020202020  # digits, dashes and dots have this bit set already
@@ -182,6 +183,11 @@ class GrowingVocabulary:
         """Every key so far, by id."""
         offsets = self._table.offsets[: self._size + 1]
         return Keys(self._table.blob[: offsets[-1] + PADDING], offsets[:-1], offsets[1:], 0)
+
+    def strings(self) -> list[str]:
+        """Every key so far as text, by id."""
+        table = self._table
+        return Vocabulary(table.slots, table.offsets[: self._size + 1], table.blob).strings()
 
     def freeze(self, slots_per_key: float) -> Vocabulary:
         """The keys so far. More slots make a search for an unknown key shorter, and fewer save space."""

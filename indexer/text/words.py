@@ -8,8 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from protdex.indexer.errors import ProtdexError
 from protdex.indexer.native.bits import PADDING, between, lowest_bit, wide, without_lowest
-from protdex.indexer.native.kernels import I64, U8, U32, Bundle, cached, inline, kernel
+from protdex.indexer.native.cache import cached
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32, Bundle
 
 # Shi and Campagne: a shorter word must match in case, and a word of this many characters may have any case.
 CASELESS_FROM = 6
@@ -51,10 +54,14 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFKC", word.translate(_PLAIN))
 
 
-def word_key(word: str) -> str:
-    """Two words match under the strict rule when their keys are equal."""
-    word = plain(word)
+def fold_long(word: str) -> str:
+    """A word without its case, if it is long enough for the strict rule to ignore that."""
     return word.casefold() if len(word) >= CASELESS_FROM else word
+
+
+def word_key(word: str) -> str:
+    """A word's key. Two words match under the strict rule when their keys are equal."""
+    return fold_long(plain(word))
 
 
 @functools.lru_cache(1 << 16)
@@ -226,3 +233,11 @@ def words_of_names(names: Sequence[str]) -> tuple[Words, U32]:
 def code_points(text: U8, offsets: U32 | I64) -> I64:
     """Byte offsets into UTF-8 as offsets in code points."""
     return offsets - np.searchsorted(np.flatnonzero(text & 0xC0 == 0x80), offsets)
+
+
+def query_keys(name: str) -> Keys:
+    """The keys of a query's words."""
+    words = Words(encode(name))
+    if not len(words):
+        raise ProtdexError(f"{name!r} has no letter or digit to search for. Give a name such as p53.")
+    return words.keys()

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import DTYPES, F32, I64, U32, Bundle, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import DTYPES, F32, I64, U32, Bundle
 
 SINGLE, PAIR = 3.0, 2.0
 # A pair gets a row of weights, one for each machine, once it is in one support vector for every so many machines.
@@ -22,7 +23,7 @@ _LEAST_POSTINGS = 8
 
 
 @dataclass(frozen=True)
-class Machines(Bundle):
+class PairwiseSVMs(Bundle):
     """Support vectors, which the machines share. Vector v has the coefficients from starts[v] to starts[v + 1]."""
 
     vectors: U32  # a run for each slot, with every vector's feature
@@ -34,7 +35,7 @@ class Machines(Bundle):
     def is_sound(self, slots: int, tags: int) -> bool:
         """Whether kernels can read this without leaving its arrays."""
         return bool(
-            all(getattr(self, name).dtype == DTYPES[kind] for name, kind in Machines.__annotations__.items())
+            all(getattr(self, name).dtype == DTYPES[kind] for name, kind in PairwiseSVMs.__annotations__.items())
             and len(self.vectors) == slots * (len(self.starts) - 1)
             and len(self.biases) == tags * (tags - 1) // 2
             and self.starts[0] == 0
@@ -81,14 +82,14 @@ class _Pairs(Bundle):
 
 
 @inline
-def _add_postings(model: Machines, pairs: _Pairs, key: int, scale: float, totals: F32) -> None:
+def _add_postings(model: PairwiseSVMs, pairs: _Pairs, key: int, scale: float, totals: F32) -> None:
     for vector in pairs.postings[pairs.starts[key] : pairs.starts[key + 1]]:
         for at in range(model.starts[vector], model.starts[vector + 1]):
             totals[model.machines[at]] += scale * model.coefficients[at]
 
 
 @kernel
-def _fill_rows(model: Machines, pairs: _Pairs) -> int:
+def _fill_rows(model: PairwiseSVMs, pairs: _Pairs) -> int:
     for pair in range(len(pairs.bounds) - 1):
         scale = SINGLE if pairs.slots[2 * pair] == pairs.slots[2 * pair + 1] else PAIR
         for key in range(pairs.bounds[pair], pairs.bounds[pair + 1]):
@@ -98,7 +99,7 @@ def _fill_rows(model: Machines, pairs: _Pairs) -> int:
 
 
 @inline
-def _sum_pairs(model: Machines, pairs: _Pairs, example: U32, totals: F32) -> None:
+def _sum_pairs(model: PairwiseSVMs, pairs: _Pairs, example: U32, totals: F32) -> None:
     for machine in range(len(totals)):
         totals[machine] = model.biases[machine]
     for pair in range(len(pairs.bounds) - 1):
@@ -119,7 +120,7 @@ def _sum_pairs(model: Machines, pairs: _Pairs, example: U32, totals: F32) -> Non
 
 
 @kernel
-def _decide(model: Machines, pairs: _Pairs, example: U32, totals: F32) -> int:
+def _decide(model: PairwiseSVMs, pairs: _Pairs, example: U32, totals: F32) -> int:
     _sum_pairs(model, pairs, example, totals)
     return 0
 
@@ -140,7 +141,7 @@ def _elect(totals: F32, votes: I64, narrowest: F32) -> int:
 
 
 @dataclass(frozen=True)
-class _Ballot(Bundle):
+class _VoteCounts(Bundle):
     """Room for the work on one word."""
 
     totals: F32
@@ -150,9 +151,16 @@ class _Ballot(Bundle):
 
 @kernel
 def _tag(
-    model: Machines, pairs: _Pairs, ballot: _Ballot, examples: U32, history: U32, runs: I64, tags: I64, margins: F32
+    model: PairwiseSVMs,
+    pairs: _Pairs,
+    counts: _VoteCounts,
+    examples: U32,
+    history: U32,
+    runs: I64,
+    tags: I64,
+    margins: F32,
 ) -> int:
-    none = len(ballot.votes)
+    none = len(counts.votes)
     slots, back = len(examples) // max(len(tags), 1), len(history) // (none + 1)
     for run in range(len(runs) - 1):
         for word in range(runs[run], runs[run + 1]):
@@ -161,16 +169,16 @@ def _tag(
                 example[step] = history[
                     step * (none + 1) + (tags[word - step - 1] if word - step > runs[run] else none)
                 ]
-            _sum_pairs(model, pairs, example, ballot.totals)
-            tags[word] = _elect(ballot.totals, ballot.votes, ballot.narrowest)
-            margins[word] = ballot.narrowest[tags[word]]
+            _sum_pairs(model, pairs, example, counts.totals)
+            tags[word] = _elect(counts.totals, counts.votes, counts.narrowest)
+            margins[word] = counts.narrowest[tags[word]]
     return 0
 
 
-class Voters:
+class PairwiseClassifier:
     """Sound machines, ready to run. Frequent pairs have explicit weights, which for every pair would fill memory."""
 
-    def __init__(self, model: Machines, slots: int, tags: int) -> None:
+    def __init__(self, model: PairwiseSVMs, slots: int, tags: int) -> None:
         self.model, self.slots, self.tags = model, slots, tags
         vectors, machines = len(model.starts) - 1, len(model.biases)
         keys, runs, postings = zip(*grouped_pairs(model.vectors.reshape(slots, vectors)), strict=True)
@@ -204,7 +212,7 @@ class Voters:
         words = features.shape[1]
         examples = np.empty((words, self.slots), np.uint32)
         examples[:, len(history) :] = features.T
-        ballot = _Ballot(self.model.biases.copy(), np.empty(self.tags, np.int64), np.empty(self.tags, np.float32))
+        counts = _VoteCounts(self.model.biases.copy(), np.empty(self.tags, np.int64), np.empty(self.tags, np.float32))
         tags, margins = np.zeros(words, np.int64), np.zeros(words, np.float32)
-        _tag(self.model, self._pairs, ballot, examples.reshape(-1), history.reshape(-1), runs, tags, margins)
+        _tag(self.model, self._pairs, counts, examples.reshape(-1), history.reshape(-1), runs, tags, margins)
         return tags, margins

@@ -34,7 +34,7 @@ class Lexicon:
         return [(word, self.tags.get(word) or self._guess(word)) for word in words]
 
 
-class SpeechTagger:
+class PosTagger:
     """NLTK's Brill tagger, kept as plain values. A rule is [from, to, [["Word" or "Pos", offsets, value], ...]]."""
 
     def __init__(self, lexicon: Mapping[str, str], rules: Sequence[Sequence[Any]]) -> None:
@@ -56,7 +56,7 @@ class SpeechTagger:
         return [tag for _, tag in self._brill.tag(sentence)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SpeechTagger, (self.lexicon.tags, self.rules)
+        return PosTagger, (self.lexicon.tags, self.rules)
 
 
 def head_nouns(words: Sequence[str], tags: Sequence[str]) -> list[str]:

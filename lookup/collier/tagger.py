@@ -11,18 +11,17 @@ import numpy as np
 
 from protdex.indexer.errors import DamagedError, ProtdexError
 from protdex.indexer.extras import MissingExtraError, experimental
-from protdex.indexer.native.kernels import I64, U32
+from protdex.indexer.native.types import I64, U32
 from protdex.indexer.segments.array_file import ArrayFile, as_json, save_compressed
 from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.tokens import Tokens
 from protdex.lookup.collier.orthography import conjoined_class, orthographic_class
-from protdex.lookup.collier.pairwise_svm import Machines, Voters
-from protdex.lookup.collier.part_of_speech import SpeechTagger, head_nouns
+from protdex.lookup.collier.pairwise_svm import PairwiseClassifier, PairwiseSVMs
+from protdex.lookup.collier.part_of_speech import PosTagger, head_nouns
 from protdex.lookup.spelling.keys import spelled_out
 from protdex.lookup.tagger.hashing import feature, hashed, shifted
-from protdex.lookup.tagger.interface import Tagged
-from protdex.lookup.tagger.structured import MODEL_KIND
-from protdex.lookup.tagger.token_shapes import Strings
+from protdex.lookup.tagger.interface import MODEL_KIND, TaggedSpans
+from protdex.lookup.tagger.token_shapes import TokenShapes
 
 _REMEMBERED = 1 << 17  # distinct words
 
@@ -88,14 +87,14 @@ class CollierTakeuchi:
         return np.array(steps, np.uint32).reshape(-1, tags + 1)
 
 
-class Units:
+class WordTokens:
     """A batch as the paper's tokens: whole words and single marks. Sentence i is sentences[i] to sentences[i + 1]."""
 
     def __init__(self, batch: Batch) -> None:
         self.tokens = tokens = Tokens(batch)
         self.starts, self.ends = tokens.starts[tokens.units[:-1]], tokens.ends[tokens.units[1:] - 1]
         self.sentences: I64 = np.searchsorted(tokens.units, tokens.sentences)
-        self._strings = Strings(tokens)
+        self._strings = TokenShapes(tokens)
         keys = self._strings.keys
         utf8 = keys.text.tobytes()
         self._distinct = [utf8[a:b].decode() for a, b in zip(keys.starts.tolist(), keys.ends.tolist(), strict=True)]
@@ -108,7 +107,7 @@ class Units:
         """Each unit as it is written."""
         return [self._distinct[string] for string in self._strings.of_unit.tolist()]
 
-    def _column(self, name: str, speech: SpeechTagger | None) -> U32:
+    def _column(self, name: str, speech: PosTagger | None) -> U32:
         if name == "word":
             return self._strings.columns["cased"][self._strings.of_unit]
         if name in _OF_WORD:
@@ -121,7 +120,7 @@ class Units:
             values += tags if name == "pos" else map(_OF_WORD["lemma"], head_nouns(words, tags))
         return hashed(values) + np.uint32(1)
 
-    def features(self, settings: CollierTakeuchi, speech: SpeechTagger | None) -> U32:
+    def features(self, settings: CollierTakeuchi, speech: PosTagger | None) -> U32:
         """A line for each slot of the window."""
         columns = {name: self._column(name, speech) for name in settings.features}
         return np.array(
@@ -137,19 +136,19 @@ class PaperTagger:
     """A trained model. Tag 0 is O, and class c has the tags 2c + 1 for B and 2c + 2 for I."""
 
     def __init__(
-        self, settings: CollierTakeuchi, classes: Sequence[str], machines: Machines, speech: SpeechTagger | None = None
+        self, settings: CollierTakeuchi, classes: Sequence[str], machines: PairwiseSVMs, speech: PosTagger | None = None
     ) -> None:
         self.settings, self.classes, self.machines, self.speech = settings, classes, machines, speech
         tags = 2 * len(classes) + 1
         if not classes or not machines.is_sound(settings.slots, tags) or (settings.needs_speech and not speech):
             raise ValueError("the parts of the model do not fit together")
-        self._voters = Voters(machines, settings.slots, tags)
+        self._classifier = PairwiseClassifier(machines, settings.slots, tags)
 
-    def tag(self, batch: Batch, min_confidence: float = 0.5) -> Tagged:
+    def tag(self, batch: Batch, min_confidence: float = 0.5) -> TaggedSpans:
         """The names in a batch. Confidence grows from 0.5 with the narrowest win of a name's words."""
-        units = Units(batch)
-        history = self.settings.history(self._voters.tags)
-        tags, margins = self._voters.tag(units.features(self.settings, self.speech), history, units.sentences)
+        units = WordTokens(batch)
+        history = self.settings.history(self._classifier.tags)
+        tags, margins = self._classifier.tag(units.features(self.settings, self.speech), history, units.sentences)
         classes = (tags - 1) // 2
         # As in the CoNLL script, an I that has nothing to continue starts a name.
         continues = (tags > 0) & (tags % 2 == 0) & (shifted(classes + 1, units.sentences, -1) == classes + 1)
@@ -157,7 +156,7 @@ class PaperTagger:
         lasts = np.append(firsts, len(tags))[1:] - 1
         confidence = 1 / (1 + np.exp(-2 * np.minimum.reduceat(margins, firsts).clip(0)))
         kept = (tags[firsts] > 0) & (confidence >= min_confidence)
-        return Tagged(units.starts[firsts[kept]], units.ends[lasts[kept]], classes[firsts[kept]], confidence[kept])
+        return TaggedSpans(units.starts[firsts[kept]], units.ends[lasts[kept]], classes[firsts[kept]], confidence[kept])
 
     def save(self, path: Path) -> None:
         """Write the model as arrays and JSON."""
@@ -171,8 +170,8 @@ class PaperTagger:
         try:
             about = file.json("about")
             given: Any = {name: tuple(each) if type(each) is list else each for name, each in about["settings"].items()}
-            speech = SpeechTagger(**about["speech"]) if about["speech"] else None
-            machines = Machines(**file.group("machines."))
+            speech = PosTagger(**about["speech"]) if about["speech"] else None
+            machines = PairwiseSVMs(**file.group("machines."))
             return cls(CollierTakeuchi(**given), list(map(str, about["classes"])), machines, speech)
         except MissingExtraError:
             raise

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Self, overload
+from typing import Any, Self, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import U8
-from protdex.indexer.segments.array_file import ArrayFile, save_compressed
+from protdex.indexer.native.types import U8
+from protdex.indexer.segments.array_file import ArrayFile
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.vocabulary import GrowingVocabulary, Vocabulary
@@ -18,10 +19,9 @@ from protdex.indexer.text.words import words_of_names
 from protdex.lookup.genes.dictionary_files import Gene, read_dictionary
 from protdex.lookup.genes.thesaurus import Thesaurus
 from protdex.lookup.genes.trie import Matches, Trie, build_trie, match
-from protdex.lookup.mentions.table import Found
 from protdex.lookup.shipped import DICTIONARY
 
-_KIND = ("dictionary", 1)
+DICTIONARY_KIND = ("dictionary", 1)
 
 
 class _Lines(Sequence[str]):
@@ -74,17 +74,15 @@ class Dictionary:
     @cache
     def shipped(cls) -> Self:
         """The dictionary that comes with protdex, from prebuilt arrays."""
-        file, dictionary = ArrayFile(DICTIONARY, *_KIND), cls.__new__(cls)
+        file, dictionary = ArrayFile(DICTIONARY, *DICTIONARY_KIND), cls.__new__(cls)
         dictionary.names, dictionary._genes = _Lines(file.arrays["names"]), None
         dictionary.vocabulary, dictionary.trie = Vocabulary(**file.group("vocabulary.")), Trie(**file.group("trie."))
         return dictionary
 
-    def ship(self) -> None:
-        """Become the dictionary that comes with protdex."""
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The names and their trie, as `shipped` reads them."""
         names = np.frombuffer("".join(f"{name}\n" for name in self.names).encode(), np.uint8)
-        save_compressed(
-            DICTIONARY, *_KIND, {"names": names} | self.vocabulary.arrays("vocabulary.") | self.trie.arrays("trie.")
-        )
+        return {"names": names} | self.vocabulary.arrays("vocabulary.") | self.trie.arrays("trie.")
 
     @cached_property
     def thesaurus(self) -> Thesaurus | None:
@@ -94,11 +92,6 @@ class Dictionary:
     def matches(self, batch: Batch, overlapping: bool = False) -> Matches:
         """The names in a batch's stream."""
         return match(self.trie, batch.stream(self.vocabulary.find(batch.words.keys())), overlapping)
-
-    def find(self, batch: Batch, overlapping: bool = False) -> Found:
-        """The mentions in a batch."""
-        matches = self.matches(batch, overlapping)
-        return Found(*batch.spans(matches.positions, matches.lengths), matches.names, self.names)
 
     def segment_matches(self, segment: Segment, overlapping: bool = False) -> Matches:
         """The names in a segment's stream, from its postings alone."""

@@ -48,14 +48,14 @@ class Gene(NamedTuple):
     taxon: str = ""  # its number in NCBI Taxonomy
 
 
-class Entries(NamedTuple):
+class DictionaryContent(NamedTuple):
     """What a dictionary file holds. A plain list has no genes."""
 
     names: list[str]
     genes: list[Gene]
 
 
-def read_dictionary(path: Path, encoding: str = "utf-8") -> Entries:
+def read_dictionary(path: Path, encoding: str = "utf-8") -> DictionaryContent:
     """The names in a file, in order."""
     with reading(path, encoding):
         content = contents(path, encoding, _header_row)
@@ -81,13 +81,13 @@ def _header_row(rows: Iterable[list[str]]) -> int | None:
     for (number, row), (_, following) in pairwise([*filled, (0, ["", ""])]):
         if sum(map(bool, row)) > 1 and len(following) > 1 and _HEADERS.intersection(map(_header, row)):
             return number
-    for place, (number, row) in enumerate(filled[: _TITLE_LINES + 1]):
-        if _HEADERS.intersection(map(_header, row)) - ({"protein", "gene"} if place else set()):
+    for rows_above, (number, row) in enumerate(filled[: _TITLE_LINES + 1]):
+        if _HEADERS.intersection(map(_header, row)) - ({"protein", "gene"} if rows_above else set()):
             return number
     return None
 
 
-def _read_text(text: str, path: Path) -> Entries:
+def _read_text(text: str, path: Path) -> DictionaryContent:
     separator, width = find_separator(text, _header_row)
     lines, is_csv = text.splitlines(), ".csv" in path.name.lower()
     if is_csv and not width:  # without a header, a separator is on every line or it is part of a name
@@ -97,7 +97,7 @@ def _read_text(text: str, path: Path) -> Entries:
     for date in _dates(lines, 1):  # not an error here: databases list such dates as synonyms, and lists copy them
         warnings.warn(f"{path}: {date}", stacklevel=1)
     names = list(filter(None, map(str.strip, lines)))
-    return Entries([name for name in names if name[0] != "#"] if "#" in text else names, [])
+    return DictionaryContent([name for name in names if name[0] != "#"] if "#" in text else names, [])
 
 
 def _dates(cells: list[str], first_row: int) -> Iterator[str]:
@@ -110,10 +110,10 @@ def _dates(cells: list[str], first_row: int) -> Iterator[str]:
         )
 
 
-def _read_table(rows: list[list[str]]) -> Entries:
+def _read_table(rows: list[list[str]]) -> DictionaryContent:
     top = _header_row(rows)
     if top is None:
-        used = {place for row in rows for place, cell in enumerate(row) if cell.strip()}
+        used = {column for row in rows for column, cell in enumerate(row) if cell.strip()}
         if len(used) > 1:
             raise ValueError("it has several columns and none is called `name` or `symbol`; add that header")
         top, rows = 0, [[""] * min(used, default=0) + ["name"], *rows]
@@ -126,12 +126,12 @@ def _read_table(rows: list[list[str]]) -> Entries:
     if "name" in headers and not _PREFIXES.keys() & set(headers):  # the others are then notes on the name
         headers = ["" if header in _NAMES and header != "name" else header for header in headers]
     body = [[" ".join(cell.split()) for cell in row] + [""] * (len(headers) - len(row)) for row in rows[top + 1 :]]
-    for place, header in enumerate(headers):
-        if header in _NAMES | _SYMBOLS and (date := next(_dates([row[place] for row in body], first_row), None)):
+    for column, header in enumerate(headers):
+        if header in _NAMES | _SYMBOLS and (date := next(_dates([row[column] for row in body], first_row), None)):
             raise ValueError(date)
     genes = [gene for row in body if row[: len(headers)] != rows[top] and (gene := _gene(headers, row))]
     linked = any(header in _PREFIXES or header in _SYMBOLS | _SYNONYMS | _UNIPROT for header in headers)
-    return Entries([name for gene in genes for name in gene.names], genes if linked else [])
+    return DictionaryContent([name for gene in genes for name in gene.names], genes if linked else [])
 
 
 def _gene(headers: list[str], row: list[str]) -> Gene | None:

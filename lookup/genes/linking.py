@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.kernels import I64
-from protdex.indexer.text.tokens import owners
+from protdex.indexer.native.ranges import owners
+from protdex.indexer.native.types import I64
 from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup.genes.species import VERTEBRATES, species_bits, taxon_bits
 from protdex.lookup.genes.thesaurus import MAMMALS, Thesaurus, checksum
 from protdex.lookup.rows import Coded
-from protdex.lookup.spelling.keys import form_key, lettered, skeleton
-from protdex.lookup.spelling.word_parts import readings
+from protdex.lookup.spelling.keys import form_key, lettered, skeleton_of
+from protdex.lookup.spelling.word_parts import word_parts
 
 Definitions = Mapping[tuple[int, str], str]  # the long form of a short form in an article
 UNKNOWN, UNSURE = -1, -2  # no gene has the name; or some do, and the article does not settle on one
 
-# Evidence for a gene, as log odds.
+# TokenFeatures for a gene, as log odds.
 _SYMBOL, _SAME_CASE, _POPULARITY, _USES, _FAMILY = 2.5, 0.5, 0.5, 1.5, 2.0
 _SUPPORT, _SPECIES, _DEFINED = 4.0, 3.0, 6.0
 _MARGIN = 0.5
@@ -85,10 +85,10 @@ def _cores(name: str) -> Iterator[str]:
     if " " in core:
         yield from [core[:-1]] * core.endswith("s")
     elif _MAY_HAVE_PARTS.search(core):
-        parts = {each.bones: each.uncut for each in readings(core) if each.uncut or each.at_end != each.at_start}
+        parts = {each.skeleton: each.uncut for each in word_parts(core) if each.uncut or each.at_end != each.at_start}
         # Without an affix to show for it, a part has to be most of the word: Star-PAP is not Star.
-        likely = (bones for bones, uncut in parts.items() if uncut or any(map(str.isdigit, bones)))
-        yield from sorted((bones for bones in likely if len(bones) > 2), key=len, reverse=True)
+        likely = (skeleton for skeleton, uncut in parts.items() if uncut or any(map(str.isdigit, skeleton)))
+        yield from sorted((skeleton for skeleton in likely if len(skeleton) > 2), key=len, reverse=True)
     if isoform := _ISOFORM.fullmatch(core):
         yield isoform[1] or isoform[2]
 
@@ -115,11 +115,13 @@ class Linker:
     def _named(self, name: str) -> tuple[str, str, dict[int, list[str]]]:
         """The longest part of a name that the thesaurus has, with its key and its genes."""
         for text in _cores(name):
-            bones = skeleton(text)
-            key = form_key(bones)
+            skeleton = skeleton_of(text)
+            key = form_key(skeleton)
             named = self.thesaurus.named(key)
-            if named and len(bones) < CASELESS_FROM and bones.isalpha() and bones.isascii():
-                named = {gene: its for gene, its in named.items() if any(_same_case(bones, skeleton(n)) for n in its)}
+            if named and len(skeleton) < CASELESS_FROM and skeleton.isalpha() and skeleton.isascii():
+                named = {
+                    gene: its for gene, its in named.items() if any(_same_case(skeleton, skeleton_of(n)) for n in its)
+                }
             if named:
                 return text, key, named
         return name, name, {}
@@ -127,7 +129,7 @@ class Linker:
     def _prior(self, gene: int, names: list[str], text: str, uses: Mapping[int, int]) -> float:
         thesaurus = self.thesaurus
         prior = _FAMILY if thesaurus.is_family(gene) else _SYMBOL * (thesaurus.gene(gene).symbol in names)
-        prior += _SAME_CASE * (skeleton(text) in map(skeleton, names))
+        prior += _SAME_CASE * (skeleton_of(text) in map(skeleton_of, names))
         prior += _POPULARITY * math.log1p(thesaurus.popularity[gene])
         return prior + _USES * math.log1p(sum(uses.get(each, 0) for each in (gene, *thesaurus.members(gene))))
 

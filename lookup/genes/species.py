@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import I64, U32
-from protdex.indexer.text.batch import unit_of
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I64, U32
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.trie import Matches
 
@@ -56,7 +56,7 @@ def species_words() -> Dictionary:
 def species_of(matches: Matches, article_positions: I64 | U32) -> I64:
     """Each article's species."""
     kinds = np.repeat(np.arange(len(SPECIES)), [words.count("|") + 1 for _, words in SPECIES.values()])
-    cells = unit_of(article_positions, matches.positions) * len(SPECIES) + kinds[matches.names]
+    cells = range_of(article_positions, matches.positions) * len(SPECIES) + kinds[matches.names]
     counts = np.bincount(cells, minlength=(len(article_positions) - 1) * len(SPECIES)).reshape(-1, len(SPECIES))
     present = (counts > 0) & (counts >= _SHARE * counts.max(axis=1, keepdims=True))
     return np.asarray(present @ (1 << np.arange(len(SPECIES))))

@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import U32
+from protdex.indexer.native.types import U32
 from protdex.indexer.segments.array_file import ArrayFile, save_compressed
 from protdex.lookup.genes.dictionary_files import Gene
 from protdex.lookup.shipped import THESAURUS
-from protdex.lookup.spelling.keys import form_key, skeleton
+from protdex.lookup.spelling.keys import name_key
 
 _KIND = ("thesaurus", 1)
 FAMILY = "FPLX:"
@@ -38,11 +38,6 @@ def listed_under(keys: U32, text: str) -> slice:
     if start < len(keys) and keys.item(start) == number:
         end = int(keys.searchsorted(np.uint32(number), "right"))
     return slice(start, end)
-
-
-def name_key(name: str) -> str:
-    """What all forms of a name share."""
-    return form_key(skeleton(name))
 
 
 def _identifier_keys(identifier: str) -> list[str]:
@@ -174,3 +169,11 @@ class Thesaurus:
         """Whether one of the shipped sets, `trusted`, `doubtful`, `contested` or `english`, has a string."""
         span = listed_under(self._arrays[name], text)
         return bool(span.stop > span.start)
+
+    def is_english(self, word: str) -> bool:
+        """Whether a word in lower case is English."""
+        return self.lists("english", word)
+
+    def symbols(self, key: str) -> list[str]:
+        """The approved symbols that have a `name_key`. Those of human, mouse and rat are a gene's first three names."""
+        return [name for gene, names in self.named(key).items() for name in names if name in self.gene(gene).names[:3]]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import I64, U8, U32, Bundle, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32, Bundle
 
 _NAME, _BRANCHES, _INNER = 1, 2, 4
 

@@ -1,4 +1,4 @@
-"""A segment's digest: its words by the names they can stand for, and its abbreviations, sections and species."""
+"""A segment's form_index: its words by the names they can stand for, and its abbreviations, sections and species."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,20 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.article import SECTIONS
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers, advance
 from protdex.indexer.segments.array_file import as_json, from_json
-from protdex.indexer.segments.postings import Choice, phrase_places
+from protdex.indexer.segments.postings import Choice, phrase_positions
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
 from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup.genes.species import species_of, species_words
-from protdex.lookup.genes.thesaurus import Thesaurus, checksum, listed_under, name_key
+from protdex.lookup.genes.thesaurus import Thesaurus, checksum, listed_under
 from protdex.lookup.mentions.caches import Arrays, read_cache, write_cache
 from protdex.lookup.spelling.abbreviations import defined_in
-from protdex.lookup.spelling.variants import MOST_WORDS, Name
-from protdex.lookup.spelling.word_parts import Reading, readings
+from protdex.lookup.spelling.keys import name_key
+from protdex.lookup.spelling.variants import MOST_WORDS, NamePattern
+from protdex.lookup.spelling.word_parts import WordPart, word_parts
 
 _NAME = "digest3"  # the number changes with anything that the arrays depend on
 _AT_START, _AT_END, _NO_AFFIX = 1, 2, 4  # below the word in an entry
@@ -34,7 +35,7 @@ class Forms(NamedTuple):
     """Strict phrases of one length that spell a name: a segment has phrases[which[i]] at positions[i]."""
 
     phrases: list[str]  # the keys of the words, with spaces between
-    bones: list[str]  # of the name, as each phrase writes it
+    skeleton: list[str]  # of the name, as each phrase writes it
     positions: I64
     which: I64
 
@@ -47,16 +48,16 @@ class Defined(NamedTuple):
     long: str
 
 
-def _where(reading: Reading) -> int:
-    return reading.at_start * _AT_START | reading.at_end * _AT_END | (not reading.uncut) * _NO_AFFIX
+def _where(part: WordPart) -> int:
+    return part.at_start * _AT_START | part.at_end * _AT_END | (not part.uncut) * _NO_AFFIX
 
 
-def _readings(segment: Segment) -> Arrays:
+def _word_part_arrays(segment: Segment) -> Arrays:
     entries = np.array(
         [
-            checksum(reading.key) << 32 | word << 3 | _where(reading)
+            checksum(part.key) << 32 | word << 3 | _where(part)
             for word, key in enumerate(segment.vocabulary.strings())
-            for reading in readings(key)
+            for part in word_parts(key)
         ],
         np.uint64,
     )
@@ -87,16 +88,16 @@ def _texts(segment: Segment) -> Arrays:
 
 
 @dataclass(frozen=True)
-class _Digesting:
+class _BuildFormIndex:
     segments: list[Segment]
 
-    def __call__(self, place: int) -> Arrays:
-        arrays = {**_readings(self.segments[place]), **_texts(self.segments[place])}
-        advance(len(self.segments[place]))
+    def __call__(self, segment_number: int) -> Arrays:
+        arrays = {**_word_part_arrays(self.segments[segment_number]), **_texts(self.segments[segment_number])}
+        advance(len(self.segments[segment_number]))
         return arrays
 
 
-class Digest:
+class FormIndex:
     """One segment's."""
 
     def __init__(self, segment: Segment, arrays: Arrays) -> None:
@@ -104,7 +105,7 @@ class Digest:
         self._words: dict[tuple[str, int], Choice | None] = {}
 
     def words(self, key: str, where: int = 0) -> Choice | None:
-        """The words that may have a reading with a key, at their start, their end, both or anywhere."""
+        """The words that may have a part with a key, at their start, their end, both or anywhere."""
         if (key, where) not in self._words:
             entries = self.arrays["words"][listed_under(self.arrays["keys"], key)]
             if len(entries):
@@ -114,7 +115,7 @@ class Digest:
             self._words[key, where] = self.segment.postings.choice(entries) if len(entries) else None
         return self._words.get((key, where))
 
-    def _choices(self, name: Name) -> list[list[Choice]]:
+    def _choices(self, name: NamePattern) -> list[list[Choice]]:
         """Each way to cut a name into stretches that words here have, as those words for each stretch."""
         ways: dict[int, list[list[Choice]]] = {0: [[]]}  # by how far they reach
         for start in (0, *name.cuts[:-1]):
@@ -125,15 +126,15 @@ class Digest:
                     ways.setdefault(end, []).extend(longer)
         return ways.get(len(name.latin), []) if name.latin else []
 
-    def _spelled(self, name: Name, lines: I64, thesaurus: Thesaurus) -> tuple[list[str], list[str | None]]:
-        """Phrases of word ids as text, and the name's bones in each that spells it."""
+    def _spelled(self, name: NamePattern, lines: I64, thesaurus: Thesaurus) -> tuple[list[str], list[str | None]]:
+        """Phrases of word ids as text, and the name's skeleton in each that spells it."""
         columns = [self.segment.vocabulary.strings(column) for column in lines.T]
         if len(columns) > 1:
             phrases = list(zip(*columns, strict=True))
             return list(map(" ".join, phrases)), [name.spelled_by(words, thesaurus) for words in phrases]
         # Thousands of compounds have GFP. They have no case or affix to check, only that the checksum was right.
         choice = self.words(name.latin, _NO_AFFIX)
-        small, bare = name.bones.lower(), set(choice.words.tolist() if choice else ())
+        small, bare = name.skeleton.lower(), set(choice.words.tolist() if choice else ())
         return columns[0], [
             small
             if number in bare and len(word) >= CASELESS_FROM and small in word
@@ -141,19 +142,21 @@ class Digest:
             for number, word in zip(lines[:, 0].tolist(), columns[0], strict=True)
         ]
 
-    def forms(self, name: Name, thesaurus: Thesaurus) -> Iterator[Forms]:
+    def forms(self, name: NamePattern, thesaurus: Thesaurus) -> Iterator[Forms]:
         """The phrases here that spell a name."""
         for each in (name, *name.in_lists):
             for choices in self._choices(each):
-                starts, lines = phrase_places(self.segment.postings, choices)
+                starts, lines = phrase_positions(self.segment.postings, choices)
                 if len(starts):
                     _, firsts, which = np.unique(
                         lines @ _MIXERS[: len(choices)], return_index=True, return_inverse=True
                     )
-                    phrases, bones = self._spelled(each, lines[firsts], thesaurus)
-                    kept = np.array(list(map(bool, bones)))
+                    phrases, skeleton = self._spelled(each, lines[firsts], thesaurus)
+                    kept = np.array(list(map(bool, skeleton)))
                     numbers = (np.cumsum(kept) - 1)[which[kept[which]]]
-                    yield Forms(list(compress(phrases, bones)), list(filter(None, bones)), starts[kept[which]], numbers)
+                    yield Forms(
+                        list(compress(phrases, skeleton)), list(filter(None, skeleton)), starts[kept[which]], numbers
+                    )
 
     def definitions(self, key: str) -> list[Defined]:
         """Those whose short or long form has a `name_key`."""
@@ -162,11 +165,11 @@ class Digest:
         return [Defined(*from_json(self.arrays["definitions"][start:end])) for start, end in spans]
 
 
-def digests(snapshot: Snapshot, workers: Workers) -> list[Digest]:
+def form_indexes(snapshot: Snapshot, workers: Workers) -> list[FormIndex]:
     """Of every segment, made now if need be."""
     missing = [segment for segment in snapshot.segments if read_cache(segment, _NAME) is None]
     if missing:
-        made = workers.map(_Digesting(missing), range(len(missing)), sum(map(len, missing)))
+        made = workers.map(_BuildFormIndex(missing), range(len(missing)), sum(map(len, missing)))
         for segment, arrays in zip(missing, made, strict=True):
             write_cache(segment, _NAME, arrays)
-    return [each.derived.setdefault("digest", Digest(each, each.derived[_NAME])) for each in snapshot.segments]
+    return [each.derived.setdefault("form_index", FormIndex(each, each.derived[_NAME])) for each in snapshot.segments]

@@ -8,33 +8,33 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup.genes.linking import UNKNOWN, UNSURE, Linker
-from protdex.lookup.genes.thesaurus import Thesaurus, name_key
-from protdex.lookup.mentions.form_index import Digest
-from protdex.lookup.spelling.keys import form_key, skeleton
-from protdex.lookup.spelling.variants import Name
+from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.mentions.form_index import FormIndex
+from protdex.lookup.spelling.keys import form_key, name_key, skeleton_of
+from protdex.lookup.spelling.variants import NamePattern
 
 _LEAD = 1.0  # in log odds, of the likeliest gene over the next, for a query to mean it
 RECEPTOR = ("receptor", "receptors")
 _LETTER_AND_NUMBER = re.compile(r"[A-Z]\d{1,3}")  # days, residues, panels and stages
 
 
-class Sought(NamedTuple):
+class QueryName(NamedTuple):
     """One name of what a query means."""
 
-    name: Name
+    name: NamePattern
     genes: frozenset[int] | None  # what a tagged mention must be linked to, to support it; None for anything
     own: bool  # it is the query itself, or the approved symbol
     always_doubtful: bool = False
     defined_in: frozenset[tuple[int, int]] = frozenset()  # (segment, row) of articles that define it as this protein
 
 
-def are_meant(sought: Sequence[Sought], which: I64, genes: I64) -> NDArray[np.bool_]:
+def are_meant(names: Sequence[QueryName], which: I64, genes: I64) -> NDArray[np.bool_]:
     """Whether a mention linked to genes[i] supports sought[which[i]]."""
     pairs, inverse = np.unique(which << 32 | genes.astype(np.int64) - UNSURE, return_inverse=True)
-    meant = ((sought[pair >> 32].genes, (pair & 0xFFFFFFFF) + UNSURE) for pair in pairs.tolist())
+    meant = ((names[pair >> 32].genes, (pair & 0xFFFFFFFF) + UNSURE) for pair in pairs.tolist())
     return np.array([wanted is None or gene in wanted for wanted, gene in meant], bool)[inverse]
 
 
@@ -43,21 +43,16 @@ class Meaning(NamedTuple):
 
     gene: int | None
     candidates: list[int]  # every gene that has the name, likeliest first
-    sought: list[Sought]
+    names: list[QueryName]
 
 
-def has_lost_case(phrase: str) -> bool:
-    """Whether any of some words' keys is long enough to have been folded."""
-    return len(phrase) >= CASELESS_FROM and (" " not in phrase or max(map(len, phrase.split())) >= CASELESS_FROM)
-
-
-def _partners(key: str, digests: Sequence[Digest]) -> dict[str, list[tuple[int, int]]]:
+def _partners(key: str, form_indexes: Sequence[FormIndex]) -> dict[str, list[tuple[int, int]]]:
     """What articles define a name as, or define as the name, each with the segment and row of those articles."""
-    places: dict[str, list[tuple[int, int]]] = {}
-    for place, digest in enumerate(digests):
-        for row, short, long in digest.definitions(key):
-            places.setdefault(short if name_key(long) == key else long, []).append((place, row))
-    return places
+    defining: dict[str, list[tuple[int, int]]] = {}
+    for segment_number, form_index in enumerate(form_indexes):
+        for row, short, long in form_index.definitions(key):
+            defining.setdefault(short if name_key(long) == key else long, []).append((segment_number, row))
+    return defining
 
 
 class Resolver:
@@ -77,13 +72,13 @@ class Resolver:
     def _genes(self, query: str) -> tuple[int | None, list[int]]:
         if identified := self.thesaurus.identified(query):
             return identified[0] if len(identified) == 1 else None, identified
-        named, spelled = self.thesaurus.named(name_key(query)), skeleton(query)
+        named, spelled = self.thesaurus.named(name_key(query)), skeleton_of(query)
         # A query in lower case may be lazy typing; any other case is meant, as in pERK and TnT.
         free = spelled.islower() or not spelled.isalpha() or len(spelled) >= CASELESS_FROM
         named = {
             gene: names
             for gene, names in named.items()
-            if free or spelled.lower() in map(skeleton, names) or spelled in map(skeleton, names)
+            if free or spelled.lower() in map(skeleton_of, names) or spelled in map(skeleton_of, names)
         }
         known = next((names[0] for names in named.values() if query not in names and spelled.islower()), query)
         ranked = [each for each in self._linker.candidates(known)[1] if each.gene in named] if named else []
@@ -95,66 +90,70 @@ class Resolver:
 
     def _is_ordinary(self, name: str) -> bool:
         """An alias such as `an` or `patched` is in most articles, and is next to never the gene."""
-        bones = skeleton(name)
-        is_word = (bones.islower() or len(bones) >= CASELESS_FROM) and self.shipped.lists("english", name.lower())
-        return (len(bones) < 3 or is_word) and not self.shipped.lists("trusted", bones)
+        skeleton = skeleton_of(name)
+        is_word = (skeleton.islower() or len(skeleton) >= CASELESS_FROM) and self.shipped.lists("english", name.lower())
+        return (len(skeleton) < 3 or is_word) and not self.shipped.lists("trusted", skeleton)
 
-    def _names(self, gene: int) -> Iterator[Sought]:
+    def _names(self, gene: int) -> Iterator[QueryName]:
         thesaurus, (symbol, names, *_) = self.thesaurus, self.thesaurus.gene(gene)
         for name in names:
-            if skeleton(name) and (name == symbol or not self._is_ordinary(name)):
+            if skeleton_of(name) and (name == symbol or not self._is_ordinary(name)):
                 own, others = name_key(name) == name_key(symbol), thesaurus.named(name_key(name)).keys() - {gene}
                 families = (each for each in others if self._linker.usual_member(each, name) == gene)
                 shared = bool(others.difference(thesaurus.members(gene))) and not own
-                yield Sought(Name(name), frozenset({gene, *families}), own, shared)
+                yield QueryName(NamePattern(name), frozenset({gene, *families}), own, shared)
 
-    def has_receptor(self, sought: Sought) -> bool:
+    def has_receptor(self, query_name: QueryName) -> bool:
         """Whether the name and `receptor` make the name of another protein, as `insulin receptor` is."""
-        named = self.thesaurus.named(name_key(f"{sought.name.text} receptor"))
-        return bool(named and sought.genes and sought.genes.isdisjoint(named))
+        named = self.thesaurus.named(name_key(f"{query_name.name.text} receptor"))
+        return bool(named and query_name.genes and query_name.genes.isdisjoint(named))
 
-    def _defined(self, known: Sequence[Sought], digests: Sequence[Digest]) -> Iterator[Sought]:
+    def _defined(self, known: Sequence[QueryName], form_indexes: Sequence[FormIndex]) -> Iterator[QueryName]:
         """The other halves of the corpus's definitions of sure names, where those are their usual meaning."""
         seen = {name_key(each.name.text) for each in known}
-        unsure = {name_key(each.name.text) for each in known if self.is_doubtful(each, each.name.bones)}
+        unsure = {name_key(each.name.text) for each in known if self.is_doubtful(each, each.name.skeleton)}
         for key, each in {name_key(each.name.text): each for each in known}.items():
-            for other, places in _partners(key, digests).items() if key not in unsure else ():
+            for other, defining in _partners(key, form_indexes).items() if key not in unsure else ():
                 other_key = name_key(other)
                 if other_key in seen or key in other_key or self.thesaurus.named(other_key).keys() - (each.genes or ()):
                     continue
-                meanings = _partners(other_key, digests)
+                meanings = _partners(other_key, form_indexes)
                 agreeing = sum(len(its) for meaning, its in meanings.items() if name_key(meaning) == key)
                 if 2 * agreeing > sum(map(len, meanings.values())):
                     seen.add(other_key)
-                    yield Sought(Name(other), each.genes and each.genes | {UNKNOWN}, False, True, frozenset(places))
+                    yield QueryName(
+                        NamePattern(other), each.genes and each.genes | {UNKNOWN}, False, True, frozenset(defining)
+                    )
 
-    def resolve(self, query: str, digests: Sequence[Digest] = (), family: bool = False) -> Meaning:
+    def resolve(self, query: str, form_indexes: Sequence[FormIndex] = (), family: bool = False) -> Meaning:
         """The query's own spelling comes first, unless it is an identifier."""
         gene, candidates = self._genes(query)
         genes = [] if gene is None else [gene, *(self.thesaurus.members(gene) if family else ())]
-        sought = [each for its in genes for each in self._names(its)]
+        names = [each for its in genes for each in self._names(its)]
         if not self.thesaurus.identified(query):
             meant = None if gene is None else frozenset(genes)
-            sought.insert(0, Sought(Name(query), meant, True))
-        sought = list({each.name.bones: each for each in reversed(sought)}.values())[::-1]
-        return Meaning(gene, candidates, [*sought, *self._defined(sought, digests)])
+            names.insert(0, QueryName(NamePattern(query), meant, True))
+        names = list({each.name.skeleton: each for each in reversed(names)}.values())[::-1]
+        return Meaning(gene, candidates, [*names, *self._defined(names, form_indexes)])
 
-    def is_doubtful(self, sought: Sought, bones: str, caseless: bool = False) -> bool:
+    def is_doubtful(self, query_name: QueryName, skeleton: str, caseless: bool = False) -> bool:
         """Whether a form, as some words write it, is often something other than a protein."""
-        lists, name, key = self.shipped.lists, sought.name.bones, form_key(bones)
-        if sought.always_doubtful:
+        lists, name, key = self.shipped.lists, query_name.name.skeleton, form_key(skeleton)
+        if query_name.always_doubtful:
             return True
-        if sought.genes is None and not self.shipped.named(key) and not self.thesaurus.named(key):
+        if query_name.genes is None and not self.shipped.named(key) and not self.thesaurus.named(key):
             return False  # the query is no protein that we know, so there is no sense to choose
         # A long word has lost its case, so it may be the name as it was given, or the English word.
-        caseless |= len(bones) >= CASELESS_FROM
-        spelled = bones.lower() if len(bones) >= CASELESS_FROM else name if caseless else bones
-        if caseless and len(bones) <= 3 and bones.isalpha() and sought.genes is not None:
+        caseless |= len(skeleton) >= CASELESS_FROM
+        spelled = skeleton.lower() if len(skeleton) >= CASELESS_FROM else name if caseless else skeleton
+        if caseless and len(skeleton) <= 3 and skeleton.isalpha() and query_name.genes is not None:
             return True  # too many compounds have any three letters: VE-Cad has no CAD
-        if lists("english", bones.lower()) and (caseless or not bones.isupper()):
-            return not lists("trusted", bones.lower() if caseless else bones)
+        if lists("english", skeleton.lower()) and (caseless or not skeleton.isupper()):
+            return not lists("trusted", skeleton.lower() if caseless else skeleton)
         if caseless and any(lists("doubtful", each) for each in (spelled.upper(), spelled.title())):
             return True
         if lists("trusted", spelled) or lists("doubtful", spelled):
             return lists("doubtful", spelled)
-        return bool(_LETTER_AND_NUMBER.fullmatch(bones)) and bones != name if sought.own else len(bones) <= 4
+        return (
+            bool(_LETTER_AND_NUMBER.fullmatch(skeleton)) and skeleton != name if query_name.own else len(skeleton) <= 4
+        )

@@ -3,56 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from protdex.indexer.article import Article, Section
-from protdex.indexer.native.kernels import I64
-from protdex.indexer.text.batch import Batch, batches, unit_of
+from protdex.indexer.article import Article
+from protdex.indexer.native.ranges import pack_pairs, range_of, unpack_pairs
+from protdex.indexer.native.types import I64
+from protdex.indexer.text.batch import Batch, batches
 from protdex.lookup.genes.linking import Definitions, Linker
 from protdex.lookup.genes.species import species_of, species_words
 from protdex.lookup.genes.thesaurus import Thesaurus
-from protdex.lookup.mentions.table import Counts, Found, tally
+from protdex.lookup.mentions.results import Annotated, Mention
+from protdex.lookup.mentions.table import Counts, Found, count_by_article
 from protdex.lookup.rows import Block, Coded, Column, block_rows
-
-
-class NameCount(NamedTuple):
-    """A name in an article. Only a tagger gives `kind` and `confidence`, which are those of the first mention."""
-
-    article: str
-    name: str
-    mentions: int
-    source: str
-    symbol: str
-    identifiers: tuple[str, ...]
-    kind: str | None
-    confidence: float | None
-
-
-class Mention(NamedTuple):
-    """One mention. Offsets count code points into the article's text, with the end left out."""
-
-    article: str
-    start: int
-    end: int
-    text: str
-    name: str
-    section: Section
-    sentence: str
-    source: str
-    page: int | None
-    symbol: str
-    identifiers: tuple[str, ...]
-    kind: str | None
-    confidence: float | None
-
-
-class Annotated(NamedTuple):
-    """An article with its mentions, in order."""
-
-    article: Article
-    mentions: list[Mention]
 
 
 def _same(value: Any, rows: int) -> Coded:
@@ -94,9 +58,11 @@ class Recogniser(ABC):
     def genes(self, batch: Batch, found: Found, species: I64) -> I64:
         """The gene of each mention."""
         assert self.linker
-        pairs, rows = np.unique(unit_of(batch.article_bytes, found.starts) << 32 | found.codes, return_inverse=True)
-        names = Coded(found.names, pairs & 0xFFFFFFFF).compact()
-        return self.linker.link(pairs >> 32, names, species, self.definitions(batch))[rows]
+        pairs, rows = np.unique(
+            pack_pairs(range_of(batch.article_bytes, found.starts), found.codes), return_inverse=True
+        )
+        articles, codes = unpack_pairs(pairs)
+        return self.linker.link(articles, Coded(found.names, codes).compact(), species, self.definitions(batch))[rows]
 
     def count_block(
         self,
@@ -121,14 +87,14 @@ class Recogniser(ABC):
         blocks = []
         for batch in batches(articles):
             found = self.find(batch)
-            counts = tally(found.starts, found.codes, batch.article_bytes, len(found.names))
+            counts = count_by_article(found.starts, found.codes, batch.article_bytes, len(found.names))
             about = [each.id for each in batch.articles], [each.source for each in batch.articles]
             blocks.append(self.count_block(counts, found.names, about, self.species(batch), batch, found))
         return blocks
 
     def _mention_block(self, batch: Batch, found: Found) -> Block:
-        articles, utf8 = unit_of(batch.article_bytes, found.starts), batch.words.utf8
-        numbers, within = np.unique(unit_of(batch.sentence_starts, found.starts), return_inverse=True)
+        articles, utf8 = range_of(batch.article_bytes, found.starts), batch.words.utf8
+        numbers, within = np.unique(range_of(batch.sentence_starts, found.starts), return_inverse=True)
         sentences, names = batch.sentences(numbers), Coded(found.names, found.codes).compact()
         pages = np.zeros(len(articles), np.int64)
         for number, article in enumerate(batch.articles):

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.segments.array_file import as_json, from_json
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import Batch, batches, unit_of
+from protdex.indexer.text.batch import Batch, batches
 from protdex.lookup import shipped
 from protdex.lookup.genes.thesaurus import Thesaurus, checksum
 from protdex.lookup.mentions.caches import Arrays, read_cache, write_cache
@@ -35,10 +36,10 @@ _filling = threading.Lock()
 
 def sense_tagger(thesaurus: Thesaurus) -> Recogniser:
     """The recogniser whose word decides a doubtful form."""
-    from protdex.lookup.mentions.tagged import Tagging
+    from protdex.lookup.mentions.tagged import TaggerRecogniser
     from protdex.lookup.models import load_tagger
 
-    return Tagging(load_tagger(), _NEEDED[0], thesaurus)
+    return TaggerRecogniser(load_tagger(), _NEEDED[0], thesaurus)
 
 
 def _beyond_doubt(batch: Batch, found: Found, starts: I64, ends: I64, genes: I64) -> NDArray[np.bool_]:
@@ -47,7 +48,7 @@ def _beyond_doubt(batch: Batch, found: Found, starts: I64, ends: I64, genes: I64
     "ELISA KIT" and "APC-Cy7" are neither.
     """
     assert found.confidence is not None
-    articles, sentences = unit_of(batch.article_positions, starts), unit_of(batch.sentence_positions, starts)
+    articles, sentences = range_of(batch.article_positions, starts), range_of(batch.sentence_positions, starts)
     lengths, confident = np.diff(batch.article_positions)[articles], found.confidence >= _NEEDED[-1]
     _, meanings, counts = np.unique(
         articles << 32 | np.where(genes >= 0, genes, found.codes + (1 << 30)), return_inverse=True, return_counts=True
@@ -92,7 +93,7 @@ class _Tag:
                 np.array([*columns.values(), np.array(sums)[found.codes]], np.int64),
                 np.searchsorted(found.starts, batch.article_bytes),
             )
-            table[:2] -= batch.article_positions[unit_of(batch.article_bytes, found.starts)]
+            table[:2] -= batch.article_positions[range_of(batch.article_bytes, found.starts)]
             tables += np.split(table, bounds[1:-1], axis=1)
         return tables, spellings
 
@@ -121,9 +122,9 @@ def _nothing(segment: Segment) -> Arrays:
 
 
 def _fill(
-    snapshot: Snapshot, place: int, old: Senses, rows: I64, results: Iterable[tuple[list[I64], dict[int, str]]]
+    snapshot: Snapshot, segment_number: int, old: Senses, rows: I64, results: Iterable[tuple[list[I64], dict[int, str]]]
 ) -> Arrays:
-    tables, spellings, segment = [], dict(old.spellings), snapshot.segments[place]
+    tables, spellings, segment = [], dict(old.spellings), snapshot.segments[segment_number]
     for its_tables, its_spellings in results:
         tables += its_tables
         spellings |= its_spellings
@@ -160,13 +161,16 @@ def senses(snapshot: Snapshot, thesaurus: Thesaurus, numbers: I64, workers: Work
     if len(untagged()):
         with _filling:
             missing = untagged()
-            results, places = (
+            results, segment_numbers = (
                 scan_index(snapshot, _Tag(sense_tagger(thesaurus)), workers, missing),
-                unit_of(snapshot.bases, missing),
+                range_of(snapshot.bases, missing),
             )
-            for place in np.unique(places).tolist():
-                segment, rows = snapshot.segments[place], missing[places == place] - snapshot.bases[place]
-                write_cache(segment, name, _fill(snapshot, place, current(segment), rows, results))
+            for segment_number in np.unique(segment_numbers).tolist():
+                segment, rows = (
+                    snapshot.segments[segment_number],
+                    missing[segment_numbers == segment_number] - snapshot.bases[segment_number],
+                )
+                write_cache(segment, name, _fill(snapshot, segment_number, current(segment), rows, results))
             results.close()
     return [current(segment) for segment in snapshot.segments]
 

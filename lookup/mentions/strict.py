@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.kernels import U8
+from protdex.indexer.native.types import U8
 from protdex.indexer.pool import Workers, advance
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.store.snapshot import Snapshot
@@ -14,7 +14,7 @@ from protdex.indexer.text.batch import Batch, batches
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.species import species_of, species_words
 from protdex.lookup.mentions.recogniser import Recogniser
-from protdex.lookup.mentions.table import Counts, Found, tally
+from protdex.lookup.mentions.table import Counts, Found, count_by_article
 from protdex.lookup.rows import Block
 
 
@@ -25,7 +25,8 @@ class StrictLookup(Recogniser):
         self.dictionary, self.overlapping, self.thesaurus = dictionary, overlapping, dictionary.thesaurus
 
     def find(self, batch: Batch) -> Found:
-        return self.dictionary.find(batch, self.overlapping)
+        matches = self.dictionary.matches(batch, self.overlapping)
+        return Found(*batch.spans(matches.positions, matches.lengths), matches.names, self.dictionary.names)
 
     def counts(self, articles: Iterable[Article]) -> list[Block]:
         """One block for all the batches, and no offsets: this is the path that large look-ups take."""
@@ -33,7 +34,7 @@ class StrictLookup(Recogniser):
         sources, parts, species = [], [], []
         for batch in batches(articles):
             matches = self.dictionary.matches(batch, self.overlapping)
-            counts = tally(matches.positions, matches.names, batch.article_positions, len(self.dictionary))
+            counts = count_by_article(matches.positions, matches.names, batch.article_positions, len(self.dictionary))
             parts.append(counts._replace(articles=counts.articles + len(ids)))
             species.append(self.species(batch))
             ids += [article.id for article in batch.articles]
@@ -49,7 +50,7 @@ class StrictLookup(Recogniser):
     def segment_counts(self, segment: Segment, hidden: U8) -> Block:
         """Rows of `NameCount` from the postings alone."""
         matches = self.dictionary.segment_matches(segment, self.overlapping)
-        counts = tally(matches.positions, matches.names, segment.article_starts, len(self.dictionary))
+        counts = count_by_article(matches.positions, matches.names, segment.article_starts, len(self.dictionary))
         if hidden.any():
             counts = Counts(*np.array(counts)[:, hidden[counts.articles] == 0])
         species = np.zeros(len(segment), np.int64)
@@ -63,13 +64,13 @@ class _OnSegment:
     lookup: StrictLookup
     parts: list[tuple[Segment, U8]]
 
-    def __call__(self, place: int) -> Block:
-        block = self.lookup.segment_counts(*self.parts[place])
-        advance(len(self.parts[place][0]))
+    def __call__(self, segment_number: int) -> Block:
+        block = self.lookup.segment_counts(*self.parts[segment_number])
+        advance(len(self.parts[segment_number][0]))
         return block
 
 
 def index_counts(lookup: StrictLookup, snapshot: Snapshot, workers: Workers) -> Iterator[Block]:
     """Rows of `NameCount` for a whole index."""
-    parts = [(segment, units.hidden) for segment, units in snapshot.parts]
+    parts = [(segment, ranges.hidden) for segment, ranges in snapshot.parts]
     return workers.map(_OnSegment(lookup, parts), range(len(parts)), snapshot.size)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import F32, I64, U32, kernel
+from protdex.indexer.native.kernels import kernel
+from protdex.indexer.native.ranges import pack_pairs
+from protdex.indexer.native.types import F32, I64, U32
 from protdex.lookup.rows import Coded
 
 
@@ -32,11 +34,13 @@ class Counts(NamedTuple):
 
 
 @kernel
-def _tally(places: U32, codes: U32, article_starts: I64, row_of: U32, articles: U32, firsts: U32, mentions: U32) -> int:
+def _count_by_article(
+    starts: U32, codes: U32, article_starts: I64, row_of: U32, articles: U32, firsts: U32, mentions: U32
+) -> int:
     """`row_of` may hold anything: a name's row is believed only if it is this article's and has that name."""
     rows = first_row = article = 0
-    for i in range(len(places)):
-        while article + 2 < len(article_starts) and places[i] >= article_starts[article + 1]:
+    for i in range(len(starts)):
+        while article + 2 < len(article_starts) and starts[i] >= article_starts[article + 1]:
             article, first_row = article + 1, rows
         row = wide(row_of[codes[i]])
         if not (first_row <= row < rows and codes[firsts[row]] == codes[i]):
@@ -46,11 +50,11 @@ def _tally(places: U32, codes: U32, article_starts: I64, row_of: U32, articles: 
     return rows
 
 
-def tally(places: U32, codes: U32, article_starts: I64 | U32, names: int) -> Counts:
+def count_by_article(starts: U32, codes: U32, article_starts: I64 | U32, names: int) -> Counts:
     """Count names at rising places by article: most mentions first, and then in the order of the first mention."""
-    articles, firsts, mentions = np.empty((3, len(places)), np.uint32)
-    rows = _tally(
-        places, codes, article_starts.astype(np.int64), np.empty(names, np.uint32), articles, firsts, mentions
+    articles, firsts, mentions = np.empty((3, len(starts)), np.uint32)
+    rows = _count_by_article(
+        starts, codes, article_starts.astype(np.int64), np.empty(names, np.uint32), articles, firsts, mentions
     )
-    order = np.argsort((articles[:rows].astype(np.int64) << 32) - mentions[:rows], kind="stable")
+    order = np.argsort(pack_pairs(articles[:rows], ~mentions[:rows]), kind="stable")
     return Counts(articles[order], codes[firsts[order]], mentions[order], firsts[order])

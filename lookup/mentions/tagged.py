@@ -14,7 +14,7 @@ from protdex.lookup.spelling.abbreviations import defined_in
 from protdex.lookup.tagger.interface import Tagger
 
 
-class Tagging(Recogniser):
+class TaggerRecogniser(Recogniser):
     """A mention's name is its text, with plain spaces."""
 
     def __init__(self, tagger: Tagger, min_confidence: float, thesaurus: Thesaurus | None) -> None:
@@ -24,9 +24,7 @@ class Tagging(Recogniser):
         tagged, texts = self.tagger.tag(batch, self.min_confidence), GrowingVocabulary()
         ids = texts.add(Keys(batch.words.text, tagged.starts, tagged.ends, 0))
         names: dict[str, int] = {}
-        codes = np.array(
-            [names.setdefault(" ".join(text.split()), len(names)) for text in texts.freeze(1.1).strings()], np.uint32
-        )
+        codes = np.array([names.setdefault(" ".join(text.split()), len(names)) for text in texts.strings()], np.uint32)
         return Found(
             tagged.starts,
             tagged.ends,

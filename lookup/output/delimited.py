@@ -83,12 +83,12 @@ def _lines(block: Block, cell: Callable[[Any], str], frames: Sequence[tuple[str,
     """Each distinct value is written once, between its column's frame, and numpy deals those out to the rows."""
     columns = list(map(_coded, block))
     cells = np.empty((len(columns[0].codes), len(columns)), object)
-    for place, ((values, codes), (before, after)) in enumerate(zip(columns, frames, strict=True)):
+    for number, ((values, codes), (before, after)) in enumerate(zip(columns, frames, strict=True)):
         if cell is not _json_cell and _need_no_escape(values, _CSV_SPECIAL if cell is _csv_cell else _QUOTE):
             texts = [f"{value}{after}" for value in values]
         else:
             texts = [f"{before}{cell(value)}{after}" for value in values]
-        cells[:, place] = objects(texts)[codes]
+        cells[:, number] = objects(texts)[codes]
     return "".join(cells.ravel().tolist())
 
 
@@ -112,7 +112,7 @@ def render(fields: Sequence[str], blocks: Iterable[Block], format: Format) -> It
     if format == "table":
         yield from _table(fields, blocks)
     elif format == "jsonl":
-        frames = [(f"{', ' if place else '{'}{_json_cell(field)}: ", "") for place, field in enumerate(fields)]
+        frames = [(f"{', ' if number else '{'}{_json_cell(field)}: ", "") for number, field in enumerate(fields)]
         frames[-1] = frames[-1][0], "}\n"
         yield from (_lines(block, _json_cell, frames) for block in blocks)
     elif format in ("tsv", "csv"):

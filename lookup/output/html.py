@@ -9,7 +9,7 @@ from typing import NamedTuple
 import jinja2
 
 from protdex.indexer.article import Section
-from protdex.lookup.mentions.recogniser import Annotated, Mention
+from protdex.lookup.mentions.results import Annotated, Mention
 from protdex.lookup.output.links import article_links, gene_links
 from protdex.lookup.output.passages import Passage, apart, passages
 
@@ -18,16 +18,16 @@ _HEADING = re.compile(r"[^\n]{0,119}[^\s.:;,?!)\]]")  # a short line that does n
 _UNSHOWN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-class Part(NamedTuple):
+class TextRun(NamedTuple):
     """A run of a paragraph's text."""
 
     text: str
     mention: Mention | None = None
-    sought: bool = False
+    matched: bool = False
 
 
 class Paragraph(NamedTuple):
-    parts: list[Part]
+    parts: list[TextRun]
     is_heading: bool
 
 
@@ -44,19 +44,19 @@ class Protein(NamedTuple):
 class Marked(NamedTuple):
     """An article, ready for the `marked_article` macro."""
 
-    title: list[Part]
+    title: list[TextRun]
     sections: list[tuple[Section, list[Paragraph]]]
     proteins: list[Protein]
-    first_sought: int | None
+    first_match: int | None
 
 
-def _parts(passage: Passage, sought: set[int]) -> list[Part]:
-    text, parts, done = _UNSHOWN.sub(" ", passage.text), list[Part](), 0
+def _parts(passage: Passage, matched: set[int]) -> list[TextRun]:
+    text, parts, done = _UNSHOWN.sub(" ", passage.text), list[TextRun](), 0
     for mention in passage.mentions:
         start, end = mention.start - passage.start, mention.end - passage.start
-        parts += Part(text[done:start]), Part(text[start:end], mention, mention.start in sought)
+        parts += TextRun(text[done:start]), TextRun(text[start:end], mention, mention.start in matched)
         done = end
-    return [*parts, Part(text[done:])]
+    return [*parts, TextRun(text[done:])]
 
 
 def _proteins(mentions: Iterable[Mention]) -> list[Protein]:
@@ -76,19 +76,19 @@ def _proteins(mentions: Iterable[Mention]) -> list[Protein]:
     return sorted(proteins, key=lambda each: -each.mentions)
 
 
-def mark(annotated: Annotated, sought: Sequence[tuple[int, int]] = ()) -> Marked:
+def mark(annotated: Annotated, matched: Sequence[tuple[int, int]] = ()) -> Marked:
     """`sought` has the spans of a search's mentions, which stand out, also where the recogniser found no name."""
     article, mentions = annotated
-    covered = {offset for start, end in sought for offset in range(start, end)}
-    named = {offset for each in mentions for offset in range(each.start, each.end)} if sought else set()
+    covered = {offset for start, end in matched for offset in range(start, end)}
+    named = {offset for each in mentions for offset in range(each.start, each.end)} if matched else set()
     missed = [
         Mention(article.id, start, end, text, text, "other", "", article.source, None, "", (), None, None)
-        for start, end in sought
+        for start, end in matched
         if named.isdisjoint(range(start, end)) and (text := article.text[start:end])
     ]
     mentions = apart([*mentions, *missed])
     starts = {each.start for each in mentions if not covered.isdisjoint(range(each.start, each.end))}
-    body, title = list(passages(Annotated(article, mentions))), [Part(article.title or article.id)]
+    body, title = list(passages(Annotated(article, mentions))), [TextRun(article.title or article.id)]
     if body and body[0].text.strip() == article.title:
         title = _parts(body.pop(0), starts)
     sections = [

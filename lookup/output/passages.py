@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from protdex.indexer.article import Section
+from protdex.indexer.native.ranges import leftmost_longest
 from protdex.indexer.text.words import code_points
-from protdex.lookup.mentions.recogniser import Annotated, Mention
+from protdex.lookup.mentions.results import Annotated, Mention
 
 _BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)(?:[ \t]*(?>\r\n|\r|\n))+")
 
@@ -24,13 +25,9 @@ class Passage(NamedTuple):
     mentions: list[Mention]
 
 
-def apart(mentions: Iterable[Mention]) -> list[Mention]:
+def apart(mentions: Sequence[Mention]) -> list[Mention]:
     """Of mentions that overlap, the leftmost and then longest, for formats that cannot nest them."""
-    kept: list[Mention] = []
-    for mention in sorted(mentions, key=lambda each: (each.start, -each.end)):
-        if not kept or kept[-1].end <= mention.start:
-            kept.append(mention)
-    return kept
+    return [mentions[number] for number in leftmost_longest([(each.start, each.end) for each in mentions])]
 
 
 def passages(annotated: Annotated) -> Iterator[Passage]:
@@ -47,15 +44,3 @@ def passages(annotated: Annotated) -> Iterator[Passage]:
         if rest.strip():
             within = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
             yield Passage(end - len(rest), rest.rstrip("\r\n"), section, within)
-
-
-def labelled(articles: Iterable[Annotated], clean: Callable[[str], str] = str) -> Iterator[tuple[str, Annotated]]:
-    """Each article under an id of its own, even to a file system that ignores case: `a`, then `a-2`."""
-    copies: dict[str, int] = {}
-    for annotated in articles:
-        label = base = clean(annotated.article.id)
-        while label.casefold() in copies:
-            copies[base.casefold()] += 1
-            label = f"{base}-{copies[base.casefold()]}"
-        copies[label.casefold()] = 1
-        yield label, annotated

@@ -4,10 +4,9 @@ from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
-from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.words import Keys, Words, encode
+from protdex.indexer.text.words import query_keys
 
 
 class Hit(NamedTuple):
@@ -21,14 +20,6 @@ class Hit(NamedTuple):
 
 
 _new_hit = partial(tuple.__new__, Hit)
-
-
-def query_keys(name: str) -> Keys:
-    """The keys of a query's words."""
-    words = Words(encode(name))
-    if not len(words):
-        raise ProtdexError(f"{name!r} has no letter or digit to search for. Give a name such as p53.")
-    return words.keys()
 
 
 def ranked(numbers: I64, mentions: I64) -> tuple[I64, I64]:

@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 
 from protdex.indexer.article import SECTIONS, Article, Section
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.ranges import pack_pairs, range_of, unpack_pairs
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import batches, unit_of
+from protdex.indexer.text.words import query_keys
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.dictionary_files import Gene
 from protdex.lookup.genes.species import species_bits
-from protdex.lookup.mentions.form_index import Digest, digests
+from protdex.lookup.mentions.form_index import FormIndex, form_indexes
 from protdex.lookup.mentions.query_names import Meaning, Resolver
-from protdex.lookup.search.hits import Hit, hits, query_keys, ranked
+from protdex.lookup.search.excerpts import SentenceHit, sentences_of
+from protdex.lookup.search.hits import Hit, hits, ranked
 from protdex.lookup.search.occurrences import Occurrences, protein_occurrences, strict_occurrences
 from protdex.lookup.search.recent import remembered
 
@@ -45,19 +47,6 @@ class SearchOptions(TypedDict, total=False):
     workers: Workers
 
 
-class SentenceHit(NamedTuple):
-    """A sentence that mentions what was sought. Offsets count code points into the article's text."""
-
-    query: str
-    article: str
-    section: Section
-    start: int
-    end: int
-    sentence: str
-    source: str
-    marks: tuple[tuple[int, int], ...]  # the start and end of each mention
-
-
 class FormCount(NamedTuple):
     """One strict phrase that a search counted. Its words of six characters or more are in lower case."""
 
@@ -65,16 +54,6 @@ class FormCount(NamedTuple):
     form: str
     articles: int
     mentions: int
-
-
-def marked_parts(hit: SentenceHit) -> list[tuple[str, bool]]:
-    """A sentence in parts, each with whether it is a mention."""
-    parts, done = list[tuple[str, bool]](), 0
-    for start, end in hit.marks:
-        start, end = max(start - hit.start, done), max(end - hit.start, done)
-        parts += (hit.sentence[done:start], False), (hit.sentence[start:end], True)
-        done = end
-    return [part for part in (*parts, (hit.sentence[done:], False)) if part[0]]
 
 
 def _listed(values: Sequence[str] | None) -> Sequence[str]:
@@ -100,9 +79,9 @@ class Search:
         return self.options.get("workers") or Workers()
 
     @cached_property
-    def digests(self) -> list[Digest]:
+    def form_indexes(self) -> list[FormIndex]:
         """Of the segments."""
-        return digests(self.snapshot, self.workers)
+        return form_indexes(self.snapshot, self.workers)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -119,7 +98,7 @@ class Search:
         """The query's gene and names."""
         if self.options.get("strict"):
             return Meaning(None, [], [])
-        return self.resolver.resolve(self.query, self.digests, self.options.get("family", False))
+        return self.resolver.resolve(self.query, self.form_indexes, self.options.get("family", False))
 
     @property
     def gene(self) -> Gene | None:
@@ -131,8 +110,8 @@ class Search:
         """Every gene that has the query as a name, likeliest first. With several and no `gene`, it has no synonyms."""
         return [self.resolver.thesaurus.gene(number) for number in self.meaning.candidates]
 
-    def _articles(self, places: I64) -> I64:
-        return unit_of(self.snapshot.article_places, places)
+    def _articles(self, index_positions: I64) -> I64:
+        return range_of(self.snapshot.article_starts, index_positions)
 
     def _wanted_articles(self) -> NDArray[np.bool_]:
         options, wanted = self.options, np.ones(self.snapshot.size, bool)
@@ -149,19 +128,23 @@ class Search:
             wanted &= self.snapshot.numbers("added_ns") / 1e9 >= seconds
         if bits := species_bits(*_listed(options.get("species"))):
             wanted &= (
-                np.concatenate([np.empty(0, np.int64), *(each.arrays["species"] for each in self.digests)]) & bits > 0
+                np.concatenate([np.empty(0, np.int64), *(each.arrays["species"] for each in self.form_indexes)]) & bits
+                > 0
             )
         return wanted
 
     def _filtered(self, found: Occurrences) -> Occurrences:
         """By article and section, and by the user's word on forms and contexts."""
-        found = found.only(self._wanted_articles()[self._articles(found.places)])
+        found = found.only(self._wanted_articles()[self._articles(found.index_positions)])
         if sections := _listed(self.options.get("sections")):
             if unknown := set(sections).difference(SECTIONS):
                 raise ProtdexError(f"{min(unknown)!r} is not a section. Use {', '.join(SECTIONS)}.")
-            kinds, arrays = np.zeros(len(found.places), int), {each.segment: each.arrays for each in self.digests}
-            for segment, run, positions in self.snapshot.by_segment(found.places):
-                kinds[run] = arrays[segment]["sections"][unit_of(arrays[segment]["section_positions"], positions)]
+            kinds, arrays = (
+                np.zeros(len(found.index_positions), int),
+                {each.segment: each.arrays for each in self.form_indexes},
+            )
+            for segment, run, positions in self.snapshot.by_segment(found.index_positions):
+                kinds[run] = arrays[segment]["sections"][range_of(arrays[segment]["section_positions"], positions)]
             found = found.only(np.array([each in sections for each in SECTIONS])[kinds])
         for phrase in _listed(self.options.get("without")):
             found = found.only(~found.overlapping(strict_occurrences(self.snapshot, phrase)))
@@ -176,7 +159,9 @@ class Search:
         found, aside = remembered(
             self.snapshot,
             (self.resolver, self.query, bool(self.options.get("family"))),
-            lambda: protein_occurrences(self.snapshot, self.resolver, self.digests, self.meaning.sought, self.workers),
+            lambda: protein_occurrences(
+                self.snapshot, self.resolver, self.form_indexes, self.meaning.names, self.workers
+            ),
         )
         return self._filtered(found).apart(), self._filtered(aside)
 
@@ -189,15 +174,15 @@ class Search:
         return self._occurrences_of(self.options.get("also"))
 
     def _with_conditions(self, found: Occurrences) -> Occurrences:
-        unit = self.snapshot.sentence_places if self.options.get("same_sentence") else self._articles
-        conditions = [(each.places, True) for each in self._others]
-        conditions += [(each.places, False) for each in self._occurrences_of(self.options.get("lacking"))]
+        unit = self.snapshot.sentence_starts if self.options.get("same_sentence") else self._articles
+        conditions = [(each.index_positions, True) for each in self._others]
+        conditions += [(each.index_positions, False) for each in self._occurrences_of(self.options.get("lacking"))]
         if where := self.options.get("where"):
-            from protdex.indexer.codec import matching_sentences
+            from protdex.indexer.store.queries import matching_sentences
 
             conditions.append((matching_sentences(self.snapshot, where), True))
-        for places, wanted in conditions:
-            found = found.only(np.isin(unit(found.places), unit(places)) == wanted)
+        for index_positions, wanted in conditions:
+            found = found.only(np.isin(unit(found.index_positions), unit(index_positions)) == wanted)
         return found
 
     @cached_property
@@ -213,7 +198,7 @@ class Search:
     @cached_property
     def ranking(self) -> tuple[I64, I64]:
         """The articles' numbers, most mentions first, and their mentions."""
-        return ranked(*np.unique(self._articles(self.occurrences.places), return_counts=True))
+        return ranked(*np.unique(self._articles(self.occurrences.index_positions), return_counts=True))
 
     def __len__(self) -> int:
         return len(self.ranking[0])
@@ -226,14 +211,14 @@ class Search:
     def set_aside(self) -> int:
         """How many articles have only forms that are something else there."""
         found, aside = self._unconditional
-        return len(np.setdiff1d(self._articles(aside.places), self._articles(found.places)))
+        return len(np.setdiff1d(self._articles(aside.index_positions), self._articles(found.index_positions)))
 
     def forms(self) -> list[FormCount]:
         """Each form, in the most articles first. `only_forms` leaves these as they are."""
         found = self._every_form
-        pairs = np.unique(found.codes << 32 | self._articles(found.places))
+        pairs = np.unique(pack_pairs(found.codes, self._articles(found.index_positions)))
         articles, mentions = (
-            np.bincount(codes, minlength=len(found.forms)).tolist() for codes in (pairs >> 32, found.codes)
+            np.bincount(codes, minlength=len(found.forms)).tolist() for codes in (unpack_pairs(pairs)[0], found.codes)
         )
         rows = [FormCount(self.query, *row) for row in zip(found.forms, articles, mentions, strict=True) if row[1]]
         return sorted(rows, key=lambda row: (-row.articles, -row.mentions, row.form))
@@ -242,6 +227,15 @@ class Search:
         """The number of articles from each year that is known."""
         years, counts = np.unique(self.snapshot.numbers("year")[self.ranking[0]], return_counts=True)
         return {year: count for year, count in zip(years.tolist(), counts.tolist(), strict=True) if year}
+
+    def hit_years(self, part: slice = slice(None)) -> list[int | None]:
+        """The year of each of `hits`, where it is known."""
+        return [year or None for year in self.snapshot.numbers("year")[self.ranking[0][part]].tolist()]
+
+    @property
+    def mentions(self) -> int:
+        """How many mentions there are in all."""
+        return len(self.occurrences.index_positions)
 
     def excerpts(self, part: slice = slice(None), most: int | None = 1) -> Iterator[tuple[Hit, list[SentenceHit]]]:
         """Each hit with its first few sentences, or with all of them."""
@@ -258,48 +252,3 @@ class Search:
         ranks = np.flatnonzero((ids == article.id) & (sources == article.source)).tolist()[:1]
         found = (its for rank in ranks for _, its in self.excerpts(slice(rank, rank + 1), None))
         return [span for its in found for sentence in its for span in sentence.marks]
-
-
-def sentences_of(
-    snapshot: Snapshot,
-    query: str,
-    found: Occurrences,
-    numbers: I64,
-    others: Sequence[Occurrences] = (),
-    most: int | None = None,
-) -> Iterator[list[SentenceHit]]:
-    """For each of some articles, the sentences with an occurrence. Those of `others` in them are marked too."""
-    firsts, done = snapshot.article_places[numbers], 0
-    for batch in batches(snapshot.articles(numbers)):
-        bases, done = firsts[done : done + len(batch.articles)], done + len(batch.articles)
-        positions, lengths, own = [], [], 0
-        for each in (found, *others):
-            for base, start, end in zip(bases, batch.article_positions, batch.article_positions[1:], strict=False):
-                run = slice(*np.searchsorted(each.places, [base, base + end - start]))
-                positions.append(each.places[run] - base + start)
-                lengths.append(each.lengths[run])
-            own = own or sum(map(len, positions))
-        starts = np.concatenate(positions)
-        within = unit_of(batch.sentence_positions, starts)
-        wanted = np.unique(within[:own])
-        articles = unit_of(batch.article_sentences, wanted)
-        if most is not None:
-            kept = np.arange(len(wanted)) - np.searchsorted(articles, articles) < most
-            wanted, articles = wanted[kept], articles[kept]
-        marked = np.isin(within, wanted)
-        spans = batch.spans(*(each[marked].astype(np.uint32) for each in (starts, np.concatenate(lengths))))
-        offsets = batch.offsets(np.concatenate(spans)).reshape(2, -1)
-        marks: dict[int, set[tuple[int, int]]] = {}
-        for sentence, start, end in zip(within[marked].tolist(), *offsets.tolist(), strict=True):
-            marks.setdefault(sentence, set()).add((start, end))
-        rows: list[list[SentenceHit]] = [[] for _ in batch.articles]
-        for sentence, number, (start, end, text, section) in zip(
-            wanted.tolist(), articles.tolist(), batch.sentences(wanted), strict=True
-        ):
-            article = batch.articles[number]
-            rows[number].append(
-                SentenceHit(
-                    query, article.id, section, start, end, text, article.source, tuple(sorted(marks[sentence]))
-                )
-            )
-        yield from rows

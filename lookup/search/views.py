@@ -8,8 +8,9 @@ import numpy as np
 
 from protdex.indexer.errors import ProtdexError
 from protdex.lookup.rows import Block, Coded, Rows
+from protdex.lookup.search.excerpts import SentenceHit
 from protdex.lookup.search.hits import Hit
-from protdex.lookup.search.search import FormCount, Search, SentenceHit
+from protdex.lookup.search.search import FormCount, Search
 
 
 class Summary(NamedTuple):
@@ -40,7 +41,7 @@ class Association(NamedTuple):
 def _summary(search: Search) -> Summary:
     gene, candidates = search.gene, tuple(each.symbol for each in search.candidates)
     status = "" if search.options.get("strict") else "gene" if gene else "ambiguous" if candidates else "unknown name"
-    counts = len(search), int(search.ranking[1].sum()), search.set_aside
+    counts = len(search), search.mentions, search.set_aside
     return Summary(
         search.query, gene.symbol if gene else "", *counts, status, candidates, tuple(gene.identifiers if gene else ())
     )

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.kernels import U32
-from protdex.indexer.text.batch import Batch, unit_of
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import U32
+from protdex.indexer.text.batch import Batch
 
 # A short form in brackets: a word or two with a capital or a digit, perhaps with more after a comma or semicolon.
 _BRACKETED = re.compile(
@@ -67,5 +68,5 @@ def definition_offsets(batch: Batch) -> U32:
 def defined_in(batch: Batch) -> list[tuple[int, str, str]]:
     """The article, short form and long form of each definition."""
     offsets, utf8 = definition_offsets(batch), batch.words.utf8
-    rows = zip(unit_of(batch.article_bytes, offsets[:, 0]).tolist(), offsets.tolist(), strict=True)
+    rows = zip(range_of(batch.article_bytes, offsets[:, 0]).tolist(), offsets.tolist(), strict=True)
     return [(article, utf8[c:d].decode(), " ".join(utf8[a:b].decode().split())) for article, (a, b, c, d) in rows]

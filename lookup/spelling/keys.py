@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from protdex.indexer.text.words import plain
+from protdex.indexer.text.words import CASELESS_FROM, plain
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi "
@@ -50,17 +50,27 @@ def stretches(name: str) -> list[str]:
     return [part for part in _NOT_IN_A_NAME.split(lettered(name)) if part]
 
 
-def skeleton(name: str) -> str:
+def skeleton_of(name: str) -> str:
     """A name's stretches joined, in their case: `NF-kappa B` is `NFκB`."""
-    bones = lettered(name)
-    return bones if bones.isalnum() else _NOT_IN_A_NAME.sub("", bones)
+    skeleton = lettered(name)
+    return skeleton if skeleton.isalnum() else _NOT_IN_A_NAME.sub("", skeleton)
 
 
-def as_latin(bones: str) -> str:
+def as_latin(skeleton: str) -> str:
     """A skeleton in small Latin letters: `nfkb`. It keeps its length."""
-    return bones.lower() if bones.isascii() else bones.replace("İ", "I").lower().translate(_AS_LATIN)
+    return skeleton.lower() if skeleton.isascii() else skeleton.replace("İ", "I").lower().translate(_AS_LATIN)
 
 
-def form_key(bones: str) -> str:
+def form_key(skeleton: str) -> str:
     """What all forms of a name share, from the skeleton of one. Aβ is not Ab, so a short one keeps its Greek."""
-    return as_latin(bones) if len(bones) > 3 else bones.lower().replace("κ", "k")
+    return as_latin(skeleton) if len(skeleton) > 3 else skeleton.lower().replace("κ", "k")
+
+
+def name_key(name: str) -> str:
+    """What all forms of a name share."""
+    return form_key(skeleton_of(name))
+
+
+def has_lost_case(phrase: str) -> bool:
+    """Whether any of some words' keys is long enough to have been folded."""
+    return len(phrase) >= CASELESS_FROM and (" " not in phrase or max(map(len, phrase.split())) >= CASELESS_FROM)

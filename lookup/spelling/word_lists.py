@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.segments.array_file import ArrayFile
 from protdex.lookup.shipped import LEXICON
 

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import I64, U8, U32, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32
 from protdex.indexer.segments.array_file import ArrayFile
 from protdex.lookup.shipped import BACKGROUND
-from protdex.lookup.tagger.token_shapes import Spellings, joined
+from protdex.lookup.tagger.token_shapes import StringShapes, joined
 
 BACKGROUND_KIND = ("background", 1)
 
@@ -22,6 +23,12 @@ FACTS = ("coarse", "medium", "fine", "articles", "likeness", "contexts", "englis
 
 # Bits of a name's kinds in the gazetteer.
 SYMBOL, ALIAS, LONG_NAME, FAMILY, BEGINNING = 1, 2, 4, 8, 16
+_KINDS = SYMBOL | ALIAS | LONG_NAME | FAMILY
+# A token's `name_marks` has the kinds of the listed name that it is in, above a bit for each end of that name.
+ENDS_NAME, STARTS_NAME, KIND_SHIFT = 1, 2, 2
+ENDS_WORD, STARTS_WORD = 1, 2  # bits of a token's `word_edges`
+# What a token can be in a listed name. Letters or digits that begin no name are passed over where they end a word.
+_OUTSIDE, _JOINER, _PIECE, _PIECE_THAT_BEGINS_NONE = range(4)
 _LONGEST = 12  # tokens
 _LOW_BITS = 15
 
@@ -43,31 +50,29 @@ def _enter(cells: I64, hashes: I64, kinds: I64) -> int:
 
 @kernel
 def _mark_names(
-    cells: I64, loose: I64, powers: I64, roles: U8, of_token: U32, place: U32, sentences: I64, marks: U8
+    cells: I64, loose: I64, powers: I64, roles: U8, of_token: U32, word_edges: U32, sentences: I64, marks: U8
 ) -> int:
-    """A role is 2 for a piece, 1 for a mark that a name can have inside, and 0 for any other.
-
-    A piece that begins no name gets the role 3, and is passed over wherever it ends its word.
-    """
+    """Mark the leftmost and longest listed names of each sentence."""
     for string in range(len(roles)):
-        roles[string] += roles[string] == 2 and cells[_cell(cells, loose[string])] == 0
+        roles[string] += roles[string] == _PIECE and cells[_cell(cells, loose[string])] == 0
     for sentence in range(len(sentences) - 1):
         start = sentences[sentence]
         while start < sentences[sentence + 1]:
             so_far, end, kinds = 0, start + 1, 0
-            if roles[of_token[start]] == 2 or (roles[of_token[start]] == 3 and not place[start] & 1):
+            role = roles[of_token[start]]
+            if role == _PIECE or (role == _PIECE_THAT_BEGINS_NONE and not word_edges[start] & ENDS_WORD):
                 for at in range(start, min(start + _LONGEST, sentences[sentence + 1])):
                     string = of_token[at]
-                    if roles[string] == 0:
+                    if roles[string] == _OUTSIDE:
                         break
                     so_far = joined(so_far, loose[string], powers[string])
                     found = cells[_cell(cells, so_far)]
-                    if found & 15 and roles[string] >= 2:
-                        end, kinds = at + 1, found & 15
-                    if place[at] & 1 and not found & BEGINNING:
+                    if found & _KINDS and roles[string] >= _PIECE:
+                        end, kinds = at + 1, found & _KINDS
+                    if word_edges[at] & ENDS_WORD and not found & BEGINNING:
                         break
             for at in range(start, end):
-                marks[at] = kinds << 2 | (at == start) << 1 | (at == end - 1) if kinds else 0
+                marks[at] = kinds << KIND_SHIFT | (at == start) * STARTS_NAME | (at == end - 1) if kinds else 0
             start = end
     return 0
 
@@ -82,7 +87,7 @@ def _find_rows(keys: U32, directory: I64, wanted: U32, rows: I64) -> int:
 
 
 def _rows_of(keys: U32, directory: I64, wanted: U32) -> I64:
-    """One more than the place of each wanted key among rising ones, or 0."""
+    """One more than the index of each wanted key among rising ones, or 0."""
     rows = np.empty(len(wanted), np.int64)
     _find_rows(keys, directory, wanted, rows)
     return rows
@@ -121,7 +126,7 @@ class Background:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """For `save_compressed`."""
-        return {f"background.{name}": getattr(self, name) for name in self.__annotations__}
+        return {f"background.{name}": getattr(self, name) for name in Background.__annotations__}
 
     @cached_property
     def _directories(self) -> list[I64]:
@@ -129,7 +134,7 @@ class Background:
         highs = (np.bincount(keys >> _LOW_BITS, minlength=1 << 32 - _LOW_BITS) for keys in (self.cased, self.lower))
         return [np.append(0, np.cumsum(counts)) for counts in highs]
 
-    def columns(self, strings: Spellings) -> dict[str, NDArray[Any]]:
+    def columns(self, strings: StringShapes) -> dict[str, NDArray[Any]]:
         """The facts of each string as it is written, and with `any_` those of its commonest case."""
         facts = self.facts.reshape(len(FACTS), -1)
         exact, near = (
@@ -142,9 +147,10 @@ class Background:
         columns = dict(zip(FACTS, facts.take(exact, axis=1), strict=True))
         return columns | {f"any_{name}": column for name, column in zip(FACTS, facts.take(near, axis=1), strict=True)}
 
-    def name_marks(self, strings: Spellings, of_token: U32, place: U32, sentences: I64) -> U8:
+    def name_marks(self, strings: StringShapes, of_token: U32, word_edges: U32, sentences: I64) -> U8:
         """For each token of a leftmost, longest name: its kinds, above a bit each for being its first and last."""
-        roles = np.where(strings.powers != 1, 2, np.isin(strings.first_bytes, list(b"-./"))).astype(np.uint8)
+        joiners = _JOINER * np.isin(strings.first_bytes, list(b"-./"))
+        roles = np.where(strings.powers != 1, _PIECE, joiners).astype(np.uint8)
         marks = np.empty(len(of_token), np.uint8)
-        _mark_names(self.cells, strings.loose, strings.powers, roles, of_token, place, sentences, marks)
+        _mark_names(self.cells, strings.loose, strings.powers, roles, of_token, word_edges, sentences, marks)
         return marks

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import I64, U32, kernel
+from protdex.indexer.native.kernels import kernel
+from protdex.indexer.native.types import I64, U32
 
 _MIXER = np.uint32(0x9E3779B1)
 _SIGNS = 0x0000800080008000  # of the lanes that borrow from the next when they are negative
@@ -25,7 +26,7 @@ def _salt(name: str) -> np.uint32:
 
 
 def hashed(strings: Iterable[str]) -> U32:
-    """Strings as a column."""
+    """TokenShapes as a column."""
     return np.array([zlib.crc32(each.encode()) for each in strings], np.uint32)
 
 

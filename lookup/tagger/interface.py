@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from protdex.indexer.native.kernels import F32, I64, U32
+from protdex.indexer.native.types import F32, I64, U32
 from protdex.indexer.text.batch import Batch
 
+MODEL_KIND = ("model", 1)
 
-class Tagged(NamedTuple):
+
+class TaggedSpans(NamedTuple):
     """Names in a batch, in order and apart: the bytes from starts[i] to ends[i] are of class classes[i]."""
 
     starts: U32
@@ -24,7 +26,7 @@ class Tagger(Protocol):
     def classes(self) -> Sequence[str]:
         """The kinds of name that it tells apart."""
 
-    def tag(self, batch: Batch, min_confidence: float = 0.5) -> Tagged:
+    def tag(self, batch: Batch, min_confidence: float = 0.5) -> TaggedSpans:
         """The names in a batch."""
 
     def save(self, path: Path) -> None:

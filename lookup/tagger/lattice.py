@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import F32, F64, I32, I64, Bundle, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import F32, F64, I32, I64, Bundle
 
 FIRST, INSIDE, LAST, ONLY = 1, 2, 3, 4
 LONGEST = 40  # tokens of a name
@@ -100,7 +101,7 @@ def build_lattice(scores: NDArray[np.int16], scale: float, sentences: I64) -> La
 
 @kernel
 def _likely_spans(
-    lattice: Lattice, sentences: I64, least: float, starts: I64, ends: I64, kinds: I64, chances: F64
+    lattice: Lattice, sentences: I64, least: float, starts: I64, ends: I64, kinds: I64, probabilities: F64
 ) -> int:
     count, odds, width = 0, lattice.odds, 4 * lattice.classes
     for sentence in range(len(sentences) - 1):
@@ -111,9 +112,14 @@ def _likely_spans(
                 so_far = lattice.forward[start]
                 for last in range(start, min(start + LONGEST, sentences[sentence + 1])):
                     at = last * width + 4 * kind - 1
-                    chance = so_far * odds[at + (ONLY if last == start else LAST)] * lattice.backward[last]
-                    if chance >= least and count < len(starts):
-                        starts[count], ends[count], kinds[count], chances[count] = start, last + 1, kind, chance
+                    probability = so_far * odds[at + (ONLY if last == start else LAST)] * lattice.backward[last]
+                    if probability >= least and count < len(starts):
+                        starts[count], ends[count], kinds[count], probabilities[count] = (
+                            start,
+                            last + 1,
+                            kind,
+                            probability,
+                        )
                         count += 1
                     so_far *= odds[at + (FIRST if last == start else INSIDE)]
                     if so_far < 1e-9:
@@ -124,20 +130,20 @@ def _likely_spans(
 def likely_spans(lattice: Lattice, sentences: I64, least: float) -> tuple[I64, I64, I64, F64]:
     """The first token, end, class and probability of each span with at least some probability. They may overlap."""
     room = math.ceil(len(lattice.forward) / least)  # the spans that start at a token share a probability of 1
-    (starts, ends, kinds), chances = np.empty((3, room), np.int64), np.empty(room)
-    count = _likely_spans(lattice, sentences, least, starts, ends, kinds, chances)
-    return starts[:count], ends[:count], kinds[:count], chances[:count]
+    (starts, ends, kinds), probabilities = np.empty((3, room), np.int64), np.empty(room)
+    count = _likely_spans(lattice, sentences, least, starts, ends, kinds, probabilities)
+    return starts[:count], ends[:count], kinds[:count], probabilities[:count]
 
 
 @kernel
-def _span_chances(lattice: Lattice, starts: I64, ends: I64, kinds: I64, chances: F64) -> int:
+def _span_probabilities(lattice: Lattice, starts: I64, ends: I64, kinds: I64, probabilities: F64) -> int:
     for span in range(len(starts)):
-        chance = lattice.forward[starts[span]] * lattice.backward[ends[span] - 1]
+        probability = lattice.forward[starts[span]] * lattice.backward[ends[span] - 1]
         for token in range(starts[span], ends[span]):
-            chance *= lattice.odds[
+            probability *= lattice.odds[
                 token * 4 * lattice.classes - 1 + label_of(token, starts[span], ends[span], kinds[span])
             ]
-        chances[span] = chance
+        probabilities[span] = probability
     return 0
 
 
@@ -147,13 +153,13 @@ def label_of(token: int, start: int, end: int, kind: int) -> int:
     return 4 * kind + (ONLY if end - start == 1 else FIRST if token == start else LAST if token == end - 1 else INSIDE)
 
 
-def span_chances(lattice: Lattice, starts: I64, ends: I64, kinds: I64) -> F64:
+def span_probabilities(lattice: Lattice, starts: I64, ends: I64, kinds: I64) -> F64:
     """The probability of each span, which lies within a sentence."""
-    chances = np.empty(len(starts))
-    _span_chances(lattice, starts, ends, kinds, chances)
-    return chances
+    probabilities = np.empty(len(starts))
+    _span_probabilities(lattice, starts, ends, kinds, probabilities)
+    return probabilities
 
 
-def name_chances(lattice: Lattice) -> F64:
+def name_probabilities(lattice: Lattice) -> F64:
     """The probability that each token is in some name."""
     return np.clip(1 - lattice.forward * lattice.outside * lattice.backward, 0, 1)

@@ -9,30 +9,32 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import F32, I64
+from protdex.indexer.native.types import F32, I64
 from protdex.indexer.segments.array_file import ArrayFile, as_json, save_compressed
 from protdex.indexer.text.batch import Batch
-from protdex.lookup.tagger.background import Background
+from protdex.lookup.tagger.background import KIND_SHIFT, Background
 from protdex.lookup.tagger.candidates import Candidates
 from protdex.lookup.tagger.hashing import pack, scores
-from protdex.lookup.tagger.interface import Tagged
+from protdex.lookup.tagger.interface import MODEL_KIND, TaggedSpans
 from protdex.lookup.tagger.lattice import build_lattice
-from protdex.lookup.tagger.token_features import Evidence
+from protdex.lookup.tagger.name_features import Features, feature_matrix, name_features
+from protdex.lookup.tagger.token_features import TokenFeatures
 
-MODEL_KIND = ("model", 1)
 METHOD = "structured"
 _HOPELESS = -2.5  # log odds
 
 
-class Decider(NamedTuple):
-    """One hidden layer over `Candidates.features`. The last line of each matrix is its bias."""
+class NameClassifier(NamedTuple):
+    """The second pass: a network with one hidden layer over `name_features`. Each matrix ends with its bias."""
 
     hidden: F32
     output: F32
+    inputs: Sequence[str]  # the features that it takes
 
-    def confidence(self, features: F32) -> F32:
-        """For each name."""
-        hidden = np.maximum(features @ self.hidden[:-1] + self.hidden[-1], 0)
+    def confidence(self, features: Features) -> F32:
+        """The probability that each candidate is a name."""
+        inputs = feature_matrix(features, self.inputs or list(features)[: len(self.hidden) - 1])
+        hidden = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
         return np.asarray(0.5 + 0.5 * np.tanh((hidden @ self.output[:-1] + self.output[-1]) / 2))
 
 
@@ -45,34 +47,34 @@ class StructuredTagger:
     steps: NDArray[np.int8]  # a line for each row of weights, without the outside label
     scale: float
     background: Background
-    decider: Decider | None = None
+    name_classifier: NameClassifier | None = None
 
     @cached_property
     def _packed(self) -> I64:
         return pack(self.steps)
 
-    def candidates(self, evidence: Evidence) -> Candidates:
+    def candidates(self, features: TokenFeatures) -> Candidates:
         """The first pass."""
-        totals = scores(evidence.string_groups(self.templates), self._packed, len(evidence.tokens))
+        totals = scores(features.string_groups(self.templates), self._packed, len(features.tokens))
         # Most tokens are plainly outside any name, and are spared the conjunctions, which cost most.
-        near = evidence.name_marks > 3
+        near = features.name_marks >= 1 << KIND_SHIFT
         for label in totals.T:
             near |= label > _HOPELESS / self.scale
         tokens = np.flatnonzero(near)
-        totals[tokens] += scores([evidence.pair_group(self.templates, tokens)], self._packed, len(tokens))
-        return Candidates(evidence, build_lattice(totals, self.scale, evidence.tokens.sentences))
+        totals[tokens] += scores([features.pair_group(self.templates, tokens)], self._packed, len(tokens))
+        return Candidates(features, build_lattice(totals, self.scale, features.tokens.sentences))
 
-    def tag(self, batch: Batch, min_confidence: float = 0.5) -> Tagged:
+    def tag(self, batch: Batch, min_confidence: float = 0.5) -> TaggedSpans:
         """The names in a batch."""
-        evidence = Evidence(batch, self.background)
-        candidates = self.candidates(evidence)
-        if self.decider:
-            confidence = self.decider.confidence(candidates.features())[candidates.names]
+        features = TokenFeatures(batch, self.background)
+        candidates = self.candidates(features)
+        if self.name_classifier:
+            confidence = self.name_classifier.confidence(name_features(candidates))[candidates.names]
         else:
             confidence = candidates.plain_confidence()
-        kept, tokens = confidence >= min_confidence, evidence.tokens
+        kept, tokens = confidence >= min_confidence, features.tokens
         starts, ends = tokens.starts[candidates.starts[kept]], tokens.ends[candidates.ends[kept] - 1]
-        return Tagged(starts, ends, candidates.classes[kept], confidence[kept].astype(np.float32))
+        return TaggedSpans(starts, ends, candidates.classes[kept], confidence[kept].astype(np.float32))
 
     def save(self, path: Path, with_background: bool = True) -> None:
         """A user's model holds its own background, since a later release may ship another."""
@@ -81,19 +83,22 @@ class StructuredTagger:
             "classes": list(self.classes),
             "templates": dict(self.templates),
             "scale": self.scale,
+            "name_features": list(self.name_classifier.inputs) if self.name_classifier else [],
         }
         arrays: dict[str, NDArray[Any]] = {"about": as_json(about), "steps": self.steps}
-        arrays |= self.decider._asdict() if self.decider else {}
+        if self.name_classifier:
+            arrays |= {"hidden": self.name_classifier.hidden, "output": self.name_classifier.output}
         save_compressed(path, *MODEL_KIND, arrays | (self.background.arrays() if with_background else {}))
 
     @classmethod
     def read(cls, file: ArrayFile) -> Self:
         """From a file that `save` wrote. Raises ValueError if its arrays do not fit together."""
         about, arrays = file.json("about"), file.arrays
-        steps, decider = arrays["steps"].reshape(-1, 4 * len(about["classes"])), None
+        steps, name_classifier = arrays["steps"].reshape(-1, 4 * len(about["classes"])), None
         if len(steps).bit_count() != 1:
             raise ValueError("the rows of weights are no power of two")
         if "hidden" in arrays:
-            decider = Decider(arrays["hidden"].reshape(-1, len(arrays["output"]) - 1), arrays["output"])
+            hidden = arrays["hidden"].reshape(-1, len(arrays["output"]) - 1)
+            name_classifier = NameClassifier(hidden, arrays["output"], about.get("name_features", ()))
         background = Background.read(file) if file.group("background.") else Background.shipped()
-        return cls(about["classes"], about["templates"], steps, about["scale"], background, decider)
+        return cls(about["classes"], about["templates"], steps, about["scale"], background, name_classifier)

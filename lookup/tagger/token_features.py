@@ -7,13 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.kernels import I64, U32
+from protdex.indexer.native.ranges import owners
+from protdex.indexer.native.types import I64, U32
 from protdex.indexer.text.batch import Batch
-from protdex.indexer.text.tokens import Tokens, owners
+from protdex.indexer.text.tokens import Tokens
 from protdex.lookup.spelling.abbreviations import definition_offsets
-from protdex.lookup.tagger.background import FAMILY, Background
+from protdex.lookup.tagger.background import (
+    ENDS_NAME,
+    ENDS_WORD,
+    FAMILY,
+    KIND_SHIFT,
+    STARTS_NAME,
+    STARTS_WORD,
+    Background,
+)
 from protdex.lookup.tagger.hashing import Group, group, shifted
-from protdex.lookup.tagger.token_shapes import Strings
+from protdex.lookup.tagger.token_shapes import TokenShapes
 
 _PAIRS = "pairs"
 _AFFIXES = "prefix2 prefix3 prefix4 prefix5 suffix1 suffix2 suffix3 suffix4 suffix5"
@@ -34,7 +43,7 @@ TEMPLATES: dict[str, str] = {
     "word1": _NEAR,
     "word-2": "lower medium likeness",
     "word2": "lower medium likeness",
-    # Conjunctions, which differ from token to token. t is a token and w a word; `place` is the token's in its word.
+    # Conjunctions, which differ from token to token. t is a token and w a word; `place` is its `word_edges`.
     _PAIRS: "place place+t0.lower place+w0.shape place+w0.fine place+w0.likeness place+w0.lower "
     "t-1.lower+t0.lower t0.lower+t1.lower t-1.shape+t0.shape+t1.shape t0.shape+t1.lower+t2.lower "
     "place+w-1.lower+w0.shape place+w0.shape+w1.lower place+w1.medium place+w-1.medium w-1.lower+w1.lower "
@@ -43,19 +52,18 @@ TEMPLATES: dict[str, str] = {
 }
 
 
-class Evidence:
+class TokenFeatures:
     """A batch's tokens with all that is known of them before any model has seen them."""
 
     def __init__(self, batch: Batch, background: Background) -> None:
         self.tokens = tokens = Tokens(batch)
-        self.strings = strings = Strings(tokens)
+        self.strings = strings = TokenShapes(tokens)
         self.columns: dict[str, NDArray[Any]] = strings.columns | background.columns(strings)
         self.unit_of_token = owners(tokens.units)
-        # 2 for the first token of a word, plus 1 for the last.
-        self.place = np.zeros(len(tokens), np.uint32)
-        self.place[tokens.units[:-1]] = 2
-        self.place[tokens.units[1:] - 1] += 1
-        self.name_marks = background.name_marks(strings, strings.of_token, self.place, tokens.sentences)
+        self.word_edges = np.zeros(len(tokens), np.uint32)
+        self.word_edges[tokens.units[:-1]] = STARTS_WORD
+        self.word_edges[tokens.units[1:] - 1] += ENDS_WORD
+        self.name_marks = background.name_marks(strings, strings.of_token, self.word_edges, tokens.sentences)
         self._slots: dict[str, U32] = {}
 
     @cached_property
@@ -65,9 +73,9 @@ class Evidence:
 
     def family_tokens(self) -> NDArray[np.bool_]:
         """Whether each token is in the name of a family or complex, other than a short or English word."""
-        alone, strings = self.name_marks & 3 == 3, self.strings.of_token
+        alone, strings = self.name_marks & STARTS_NAME + ENDS_NAME == STARTS_NAME + ENDS_NAME, self.strings.of_token
         doubtful = (self.columns["any_english"][strings] == 1) | (self.columns["length"][strings] < 3)
-        return np.asarray((self.name_marks >> 2 & FAMILY > 0) & ~(alone & doubtful))
+        return np.asarray((self.name_marks >> KIND_SHIFT & FAMILY > 0) & ~(alone & doubtful))
 
     def _slot(self, name: str) -> U32:
         """For each token, the string at a place such as `t-1` or `w2`."""
@@ -90,7 +98,7 @@ class Evidence:
                 marks[long_start], marks[long_end - 1] = 2, 3
             return marks[tokens]
         if name == "place":
-            return self.place[tokens]
+            return self.word_edges[tokens]
         return shifted(self.name_marks, self.tokens.sentences, int(name.removeprefix("name")))[tokens]
 
     def string_groups(self, templates: Mapping[str, str]) -> list[Group]:

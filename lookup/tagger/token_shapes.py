@@ -3,7 +3,8 @@
 import numpy as np
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import I64, U8, U32, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import I64, U8, U32
 from protdex.indexer.text.tokens import Tokens
 from protdex.indexer.text.vocabulary import GrowingVocabulary
 from protdex.indexer.text.words import Keys, padded
@@ -83,7 +84,7 @@ def joined(first: int, second: int, second_power: int) -> int:
     return _times(first, second_power) + second & 0x3FFFFFFFFFFFFFFF
 
 
-class Spellings:
+class StringShapes:
     """Columns for some strings, and the hash of each one's `spelling.loose` form, which `joined` can extend."""
 
     def __init__(self, strings: Keys) -> None:
@@ -103,14 +104,14 @@ class Spellings:
         self.first_bytes: U8 = np.where(starts < ends, text[starts], 0)
 
 
-def spell(strings: list[str]) -> Spellings:
+def spell(strings: list[str]) -> StringShapes:
     """The spellings of strings that are not from a batch."""
     encoded = [each.encode() for each in strings]
     bounds = np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
-    return Spellings(Keys(padded(b"".join(encoded)), bounds[:-1], bounds[1:], 0))
+    return StringShapes(Keys(padded(b"".join(encoded)), bounds[:-1], bounds[1:], 0))
 
 
-class Strings(Spellings):
+class TokenShapes(StringShapes):
     """Token i is string of_token[i], and unit j is string of_unit[j]. String 0 is empty: it lies beyond a sentence."""
 
     def __init__(self, tokens: Tokens) -> None:

@@ -11,8 +11,7 @@ import protdex
 from protdex.cli import options
 from protdex.cli.options import F
 from protdex.lookup.output.delimited import FORMATS, one_line
-
-_ARTICLE_FORMATS = ("bioc-xml", "bioc-json", "pubtator", "brat", "iob2", "html")
+from protdex.lookup.output.formats import ARTICLE_FORMATS
 
 
 def _shared_options(command: F) -> F:
@@ -32,7 +31,7 @@ def _shared_options(command: F) -> F:
             options.encoding_option,
             click.option(
                 "--format",
-                type=click.Choice([*FORMATS, *_ARTICLE_FORMATS]),
+                type=click.Choice([*FORMATS, *ARTICLE_FORMATS]),
                 help="Rows, or from bioc-xml on whole articles.  [default: table on a terminal, else tsv]",
             ),
             click.option(
@@ -65,7 +64,7 @@ def _recognise(
     if not paths and not folder and sys.stdin.isatty():
         raise click.UsageError("Give a PATH, pipe text in, or pass --index DIR.")
     by_name = output.suffix.lower()[1:] if output else ""
-    format = format or (by_name if by_name in _ARTICLE_FORMATS else options.chosen_format(None, output))
+    format = format or (by_name if by_name in ARTICLE_FORMATS else options.chosen_format(None, output))
     if format == "brat" and (not output or str(output) == "-"):
         raise click.UsageError("brat is a folder of files. Name a new one with -o DIR.")
     if format != "brat" and output and output.is_dir():
@@ -83,7 +82,7 @@ def _recognise(
             protdex.write_brat(names.articles(), output)
             return
         with options.results_file(output, [*paths, *dictionaries]) as file:
-            if format in _ARTICLE_FORMATS:
+            if format in ARTICLE_FORMATS:
                 protdex.write_annotated(names.articles(), file, format)
             else:
                 protdex.write(names.mentions() if mentions else names, file, format)

@@ -27,11 +27,11 @@ def _highlighted(found: "protdex.SentenceHit") -> str:
     )
 
 
-def _listing(title: str, about: str, sentences: Iterable["protdex.SentenceHit"], places: bool) -> str:
+def _listing(title: str, about: str, sentences: Iterable["protdex.SentenceHit"], with_offsets: bool) -> str:
     lines = [click.style(one_line(title), bold=True), "  " + click.style(one_line(about), dim=True)]
     for found in sentences:
-        place = click.style(f"{found.section} {found.start}-{found.end}  ", dim=True) if places else ""
-        lines.append(f"  {place}{_highlighted(found)}")
+        offsets = click.style(f"{found.section} {found.start}-{found.end}  ", dim=True) if with_offsets else ""
+        lines.append(f"  {offsets}{_highlighted(found)}")
     return "\n".join([*lines, "", ""])
 
 

@@ -71,8 +71,8 @@ def search() -> ResponseReturnValue:
     if request.endpoint == "site.search" and "" in request.args.values():
         return redirect(changed("search" if _query() else "home"))  # an address to share, without the empty fields
     found, page, size = _ask(), number("page", 1, 10**6), number("per_page", _PER_PAGE, 200)
-    excerpts = found.excerpts(slice((page - 1) * size, page * size), number("sentences", _SENTENCES, 1000))
-    years = found.snapshot.numbers("year")[found.ranking[0][(page - 1) * size : page * size]].tolist()
+    part = slice((page - 1) * size, page * size)
+    excerpts = found.excerpts(part, number("sentences", _SENTENCES, 1000))
     return answer(
         "search.html",
         {
@@ -80,7 +80,7 @@ def search() -> ResponseReturnValue:
             "gene": found.gene,
             "candidates": [each for each in found.candidates if each != found.gene],
             "articles": len(found),
-            "mentions": len(found.occurrences.places),
+            "mentions": found.mentions,
             "set_aside": found.set_aside,
             "suggestions": [] if len(found) or found.set_aside else protdex.suggestions(found),
             "forms": found.forms(),
@@ -88,8 +88,8 @@ def search() -> ResponseReturnValue:
             "page": page,
             "pages": -(-len(found) // size),
             "hits": [
-                hit._asdict() | {"year": year or None, "sentences": sentences}
-                for (hit, sentences), year in zip(excerpts, years, strict=True)
+                hit._asdict() | {"year": year, "sentences": sentences}
+                for (hit, sentences), year in zip(excerpts, found.hit_years(part), strict=True)
             ],
         },
     )

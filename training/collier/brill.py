@@ -8,9 +8,9 @@ from pathlib import Path
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.extras import experimental
-from protdex.lookup.collier.part_of_speech import Lexicon, SpeechTagger, clues
+from protdex.lookup.collier.part_of_speech import Lexicon, PosTagger, clues
+from protdex.lookup.table_files import file_text
 from protdex.training.evaluation.scoring import percent
-from protdex.training.gold.formats import file_text
 
 TaggedSentence = Sequence[tuple[str, str]]
 
@@ -53,7 +53,7 @@ def _lexicon(sentences: Iterable[TaggedSentence]) -> dict[str, str]:
     return {clue: tags.most_common(1)[0][0] for clue, tags in (trusted | words).items()}
 
 
-def train_brill(sentences: Sequence[TaggedSentence]) -> SpeechTagger:
+def train_brill(sentences: Sequence[TaggedSentence]) -> PosTagger:
     """Rules are learnt on sentences that the first lexicon has not seen, so that they meet unknown words too."""
     held = min(_RULE_SENTENCES, len(sentences) // 2)
     start = Lexicon(_lexicon(sentences[held:]))
@@ -68,10 +68,10 @@ def train_brill(sentences: Sequence[TaggedSentence]) -> SpeechTagger:
         )
         for rule in learnt
     ]
-    return SpeechTagger(_lexicon(sentences), rules)
+    return PosTagger(_lexicon(sentences), rules)
 
 
-def accuracy(tagger: SpeechTagger, sentences: Iterable[TaggedSentence]) -> float:
+def accuracy(tagger: PosTagger, sentences: Iterable[TaggedSentence]) -> float:
     """The percentage of words that get their own tag."""
     right = [
         tag == given

@@ -10,8 +10,9 @@ from itertools import combinations
 import numpy as np
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import F32, F64, I64, U32, Bundle, inline, kernel
-from protdex.lookup.collier.pairwise_svm import PAIR, SINGLE, Machines, grouped_pairs, slot_pairs
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import F32, F64, I64, U32, Bundle
+from protdex.lookup.collier.pairwise_svm import PAIR, SINGLE, PairwiseSVMs, grouped_pairs, slot_pairs
 
 TOLERANCE = 0.1  # of a margin, as in liblinear
 _NEAR = 0.15  # examples this far outside the margin are worked on too, since the next steps may bring them in
@@ -21,7 +22,7 @@ _RARE = 0  # the id of pairs that only one example has
 
 
 @dataclass(frozen=True)
-class _Examples(Bundle):
+class _PairExamples(Bundle):
     """Example i has the pairs ids[starts[i]:starts[i + 1]], first those of each slot with itself.
 
     Most distinct pairs are in one example only. They are left out: their weights are just that example's α·y.
@@ -59,7 +60,7 @@ def _pack(table: U32, slots: int, starts: I64, ids: U32) -> int:
     return count
 
 
-def _lay_out(features: U32) -> tuple[_Examples, int]:
+def _lay_out(features: U32) -> tuple[_PairExamples, int]:
     """The examples, and how many ids they have."""
     slots, examples = features.shape
     table, count = np.empty((len(slot_pairs(slots)), examples), np.uint32), _RARE + 1
@@ -74,7 +75,7 @@ def _lay_out(features: U32) -> tuple[_Examples, int]:
         table[pair, members], count = np.repeat(numbers, sizes), count + len(kept)
     starts, ids = np.zeros(examples + 1, np.int64), np.empty(np.count_nonzero(table) + 1, np.uint32)
     _pack(table.reshape(-1), slots, starts, ids)
-    return _Examples(starts, ids, slots, len(table)), count
+    return _PairExamples(starts, ids, slots, len(table)), count
 
 
 @inline
@@ -90,7 +91,7 @@ def _sum(weights: F32, ids: U32) -> float:
 
 
 @inline
-def _gap(examples: _Examples, solver: _Solver, example: int, sign: float) -> float:
+def _gap(examples: _PairExamples, solver: _Solver, example: int, sign: float) -> float:
     """y·f(x) - 1, which is the dual's gradient."""
     ids = examples.ids[examples.starts[example] : examples.starts[example + 1]]
     shared = SINGLE * _sum(solver.weights, ids[: examples.slots]) + PAIR * _sum(solver.weights, ids[examples.slots :])
@@ -106,13 +107,13 @@ def _violates(solver: _Solver, example: int, gap: float) -> bool:
 
 
 @inline
-def _penalty(examples: _Examples) -> float:
+def _penalty(examples: _PairExamples) -> float:
     """The weight of (Σαy)² in the augmented Lagrangian. A higher one would shorten every step."""
     return (examples.slots + 1) ** 2 / 8
 
 
 @inline
-def _step(examples: _Examples, solver: _Solver, example: int, sign: float, gap: float) -> bool:
+def _step(examples: _PairExamples, solver: _Solver, example: int, sign: float, gap: float) -> bool:
     """Move an example's α to its best value, unless it is nearly there."""
     if not _violates(solver, example, 2 * gap):
         return False
@@ -136,7 +137,7 @@ def _shuffle(items: U32, state: int) -> int:
 
 
 @inline
-def _settle(examples: _Examples, solver: _Solver, count: int, negative_from: int) -> None:
+def _settle(examples: _PairExamples, solver: _Solver, count: int, negative_from: int) -> None:
     """Solve for the working examples alone. Most passes are over the few that still move, such as conflicting twins."""
     state = count
     for _ in range(_MOST_PASSES):
@@ -166,7 +167,7 @@ def _settle(examples: _Examples, solver: _Solver, count: int, negative_from: int
 
 
 @kernel
-def _solve(examples: _Examples, solver: _Solver, first: int, first_end: int, second: int, second_end: int) -> int:
+def _solve(examples: _PairExamples, solver: _Solver, first: int, first_end: int, second: int, second_end: int) -> int:
     """Fit two runs of examples against each other, on growing samples. The support vectors end up in `working`."""
     sample, count = _FIRST_SAMPLE, 0
     for _ in range(_MOST_ROUNDS):
@@ -193,7 +194,7 @@ def _solve(examples: _Examples, solver: _Solver, first: int, first_end: int, sec
     return vectors
 
 
-def fit_machines(features: U32, tags: I64, count: int, cost: float, tolerance: float = TOLERANCE) -> Machines:
+def fit_machines(features: U32, tags: I64, count: int, cost: float, tolerance: float = TOLERANCE) -> PairwiseSVMs:
     """A machine for every two of `count` tags, from a matrix with a line for each slot. A tag with no example loses."""
     order = np.random.default_rng(0).permutation(len(tags))
     order = order[np.argsort(tags[order], kind="stable")]
@@ -214,7 +215,7 @@ def fit_machines(features: U32, tags: I64, count: int, cost: float, tolerance: f
         alphas[vectors[-1]] = 0
     owners = np.concatenate(vectors)
     by_vector, (used, sizes) = np.argsort(owners, kind="stable"), np.unique(owners, return_counts=True)
-    return Machines(
+    return PairwiseSVMs(
         features[:, used].ravel(),
         np.append(0, np.cumsum(sizes)),
         np.repeat(np.arange(len(vectors), dtype=np.uint32), list(map(len, vectors)))[by_vector],

@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from protdex.indexer.errors import ProtdexError
 from protdex.lookup.collier.orthography import CLASSES, orthographic_class
-from protdex.lookup.collier.part_of_speech import SpeechTagger
-from protdex.lookup.collier.tagger import CollierTakeuchi, Units
+from protdex.lookup.collier.part_of_speech import PosTagger
+from protdex.lookup.collier.tagger import CollierTakeuchi, WordTokens
+from protdex.lookup.table_files import file_text
 from protdex.training.collier.brill import accuracy, read_tagged, train_brill
 from protdex.training.collier.train import on_whole_words, train_paper_tagger, unit_tags
 from protdex.training.evaluation.scoring import Tally, chunks, classes_of, percent
 from protdex.training.evaluation.validation import SIZES, Split, held_out, splits
 from protdex.training.gold.alignment import in_batches
-from protdex.training.gold.formats import Document, file_text, genia_documents, read_gold
+from protdex.training.gold.formats import Document, genia_documents, read_gold
 
 Window = tuple[int, int]
 
@@ -99,7 +100,7 @@ def orthography_table(documents: Sequence[Document]) -> list[Orthography]:
     classes = sorted(classes_of(each.spans for each in documents))
     words, labels = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[int]](Counter)
     for batch, its in in_batches(documents):
-        units = Units(batch)
+        units = WordTokens(batch)
         for word, tag in zip(units.words, unit_tags(units, its, classes).tolist(), strict=True):
             shape = orthographic_class(word)
             words[shape][word] += 1
@@ -143,7 +144,7 @@ def run_study(
     sample = on_whole_words(list(unseen.values()))
     bio1 = Split(sample[: len(sample) // 2], sample[len(sample) // 2 :])
     # The part-of-speech corpus has the same abstracts, and its tagger must not have seen those that are tested on.
-    speech: dict[str, SpeechTagger] = {
+    speech: dict[str, PosTagger] = {
         "GENIA": train_brill(read_tagged(in_domain, without=unseen)),
         "English": train_brill(read_tagged(general)),
     }

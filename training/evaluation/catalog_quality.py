@@ -13,11 +13,13 @@ from typing import NamedTuple
 from protdex.indexer.article import Article
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.text.batch import batches
+from protdex.indexer.text.strict_keys import strict_phrases
 from protdex.lookup.genes.dictionary import Dictionary
-from protdex.training.evaluation.judging import Phrase, phrases
+from protdex.lookup.table_files import file_text
+from protdex.training.evaluation.judging import Phrase
 from protdex.training.evaluation.predictions import by_id
 from protdex.training.evaluation.scoring import percent
-from protdex.training.gold.formats import Document, file_text
+from protdex.training.gold.formats import Document
 from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.records import read_sheet
 
@@ -129,14 +131,14 @@ def gold_precision(
     Two last rows say how many of the frequent gold names are a term with Sc > 0, and how many are inside one.
     """
     names = {
-        identifier: Counter(phrases([document.text[span.start : span.end] for span in document.spans]))
+        identifier: Counter(strict_phrases([document.text[span.start : span.end] for span in document.spans]))
         for identifier, document in by_id(documents).items()
     }
     rows = [row for row in _proteins(catalog) if row.article in names]
     if not rows:
         raise ProtdexError(f"{catalog}: it has no protein of a gold article; index what `evaluate texts` writes")
     verdicts, whole, held = {}, defaultdict(set), defaultdict[str, set[Phrase]](set)
-    for row, term in zip(rows, phrases([row.term for row in rows]), strict=True):
+    for row, term in zip(rows, strict_phrases([row.term for row in rows]), strict=True):
         verdicts[row.row] = not _parts(term).isdisjoint(names[row.article])
         whole[row.article].add(term)
         held[row.article] |= _parts(term)
@@ -168,5 +170,5 @@ def swissprot_overlap(dictionary: Dictionary, path: str | os.PathLike[str]) -> O
     matched: set[int] = set()
     for batch in batches(Article(each.encode(), str(path)) for each in descriptions):
         matched.update(dictionary.matches(batch, overlapping=True).names.tolist())
-    names = len(set(phrases(dictionary.names)) - {()})
+    names = len(set(strict_phrases(dictionary.names)) - {()})
     return Overlap(round(percent(len(matched), names), 2), len(matched), names, len(descriptions))

@@ -3,12 +3,12 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.text.words import plain, word_key, words_of_names
+from protdex.indexer.text.strict_keys import strict_phrases
+from protdex.indexer.text.words import plain
 from protdex.training.evaluation.scoring import Tally, macro, micro
 from protdex.training.records import read_sheet
 
@@ -42,13 +42,6 @@ class RelativeScore(NamedTuple):
     union: int
 
 
-def phrases(names: Sequence[str]) -> list[Phrase]:
-    """Names as the strict rule compares them."""
-    words, bounds = words_of_names(names)
-    keys = [word_key(words.utf8[a:b].decode()) for a, b in zip(words.starts.tolist(), words.ends.tolist(), strict=True)]
-    return [tuple(keys[start:end]) for start, end in pairwise(bounds.tolist())]
-
-
 def judging_sheet(outputs: Mapping[str, str | os.PathLike[str]], encoding: str = "utf-8") -> list[ToJudge]:
     """Merge each tool's file of `article` and `name` rows. A name that several found is judged once."""
     rows: dict[tuple[str, Phrase], ToJudge] = {}
@@ -59,7 +52,7 @@ def judging_sheet(outputs: Mapping[str, str | os.PathLike[str]], encoding: str =
             raise ProtdexError(f"A spreadsheet could change the tool name {tool!r}. Give one word, as in mine={path}.")
         records = read_sheet(path, ["article"], encoding)
         names = [record.text("name", "text", "term") for record in records]
-        for record, name, phrase in zip(records, names, phrases(names), strict=True):
+        for record, name, phrase in zip(records, names, strict_phrases(names), strict=True):
             key = record.text("article"), phrase or (name,)
             row = rows.get(key) or ToJudge(key[0], name, "", "", ())
             sentence = row.sentence or record.cells.get("sentence", "")

@@ -40,8 +40,8 @@ def plot_precision(shares: Sequence[Share], path: str | os.PathLike[str]) -> Non
     with _panels(path, 1) as (panel,):
         panel.plot([each.lowest_score for each in buckets], [each.percent for each in buckets], marker="o")
         for each in buckets:
-            place = each.lowest_score, each.percent
-            panel.annotate(f"{each.above:.0f}%", place, (0, -14), textcoords="offset points", ha="center", size=7)
+            point = each.lowest_score, each.percent
+            panel.annotate(f"{each.above:.0f}%", point, (0, -14), textcoords="offset points", ha="center", size=7)
         panel.set(xlabel="Combined score, Sc", ylabel="Precision, %", xscale="log", ylim=(0, 105))
 
 

@@ -3,12 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import repeat
 from pathlib import Path
 
 from protdex.indexer.atomic_files import whole_file
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.text.batch import unit_of
 from protdex.lookup.genes.dictionary import Dictionary
+from protdex.lookup.mentions.strict import StrictLookup
 from protdex.training.evaluation.scoring import (
     Measure,
     Score,
@@ -20,7 +21,7 @@ from protdex.training.evaluation.scoring import (
     score_spans,
     shared,
 )
-from protdex.training.gold.alignment import in_batches
+from protdex.training.gold.alignment import by_document, in_batches
 from protdex.training.gold.formats import PROTEIN, Document, Span
 from protdex.training.records import Record, read_sheet
 
@@ -43,14 +44,11 @@ def write_texts(documents: Sequence[Document], folder: str | os.PathLike[str]) -
 
 
 def dictionary_spans(dictionary: Dictionary, documents: Sequence[Document]) -> list[list[Span]]:
-    """What `lookup` finds in each document."""
+    """The spans that `lookup` finds in each document."""
     predicted: list[list[Span]] = []
-    for batch, its in in_batches(documents):
-        found, spans = dictionary.find(batch), [list[Span]() for _ in its]
-        places = unit_of(batch.article_bytes, found.starts), batch.offsets(found.starts), batch.offsets(found.ends)
-        for article, start, end in zip(*(each.tolist() for each in places), strict=True):
-            spans[article].append(Span(start, end))
-        predicted += spans
+    for batch, _ in in_batches(documents):
+        found = StrictLookup(dictionary).find(batch)
+        predicted += by_document(batch, found.starts, found.ends, repeat(PROTEIN))
     return predicted
 
 
@@ -59,7 +57,7 @@ def _span(record: Record, document: Document) -> Span:
     claimed = "".join(record.cells.get("text", "").split())
     if not 0 <= start < end <= len(document.text) or claimed not in ("", "".join(document.text[start:end].split())):
         raise ProtdexError(
-            f"{record.place}: {start}-{end} does not select this mention in the gold text of {document.id}; "
+            f"{record.location}: {start}-{end} does not select this mention in the gold text of {document.id}; "
             "run the tool on the files that `protdex evaluate texts` writes"
         )
     return Span(start, end, record.cells.get("class") or record.cells.get("label") or PROTEIN)
@@ -78,7 +76,7 @@ def score_file(
     for record in records:
         if record.text("article") not in rows:
             raise ProtdexError(
-                f"{record.place}: the gold data has no article {record.text('article')}; give its gold file too"
+                f"{record.location}: the gold data has no article {record.text('article')}; give its gold file too"
             )
         rows[record.text("article")].append(record)
     if not records or "start" in records[0].cells:

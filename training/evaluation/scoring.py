@@ -6,12 +6,13 @@ from statistics import fmean
 from typing import Literal, NamedTuple, get_args
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.text.words import CASELESS_FROM
+from protdex.indexer.native.ranges import leftmost_longest
+from protdex.indexer.text.words import fold_long
 from protdex.training.gold.formats import Document, Span
 
 Measure = Literal["names", "exact", "mentions", "conll", "biocreative"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
-Place = tuple[int, int]
+Bounds = tuple[int, int]
 
 
 class Tally(NamedTuple):
@@ -83,7 +84,7 @@ def macro(measure: str, tallies: Sequence[Tally]) -> Score:
 
 def name_of(mention: str) -> str:
     """What mentions of one name have in common."""
-    return " ".join(word.casefold() if len(word) >= CASELESS_FROM else word for word in mention.split())
+    return " ".join(map(fold_long, mention.split()))
 
 
 def shared(predicted: Collection[object], gold: Collection[object]) -> Tally:
@@ -92,38 +93,34 @@ def shared(predicted: Collection[object], gold: Collection[object]) -> Tally:
     return Tally(both, len(predicted), both, len(gold))
 
 
-def _places(spans: Iterable[Span]) -> set[Place]:
+def _bounds(spans: Iterable[Span]) -> set[Bounds]:
     return {(span.start, span.end) for span in spans}
 
 
-def _leftmost_longest(spans: Iterable[Span]) -> set[Place]:
-    kept = [(0, 0)]
-    for start, end in sorted(_places(spans), key=lambda place: (place[0], -place[1])):
-        if start >= kept[-1][1]:
-            kept.append((start, end))
-    return set(kept[1:])
+def _leftmost_longest(spans: Sequence[Span]) -> set[Bounds]:
+    return _bounds(spans[number] for number in leftmost_longest(spans))
 
 
-def _overlap(one: Place, other: Place) -> int:
+def _overlap(one: Bounds, other: Bounds) -> int:
     return min(one[1], other[1]) - max(one[0], other[0])
 
 
-def _agreeing(predicted: set[Place], gold: set[Place]) -> set[Place]:
+def _agreeing(predicted: set[Bounds], gold: set[Bounds]) -> set[Bounds]:
     """Places of either side that share, with one of the other, half of the shorter and a quarter of the longer."""
-    agreeing: set[Place] = set()
-    unfinished: list[tuple[Place, bool]] = []
-    for place, is_gold in sorted([*((each, False) for each in predicted), *((each, True) for each in gold)]):
-        unfinished = [each for each in unfinished if each[0][1] > place[0]]
+    agreeing: set[Bounds] = set()
+    unfinished: list[tuple[Bounds, bool]] = []
+    for bounds, is_gold in sorted([*((each, False) for each in predicted), *((each, True) for each in gold)]):
+        unfinished = [each for each in unfinished if each[0][1] > bounds[0]]
         for other, other_is_gold in unfinished:
-            lengths, common = (place[1] - place[0], other[1] - other[0]), _overlap(place, other)
+            lengths, common = (bounds[1] - bounds[0], other[1] - other[0]), _overlap(bounds, other)
             if is_gold != other_is_gold and 2 * common >= min(lengths) and 4 * common >= max(lengths):
-                agreeing |= {place, other}
-        unfinished.append((place, is_gold))
+                agreeing |= {bounds, other}
+        unfinished.append((bounds, is_gold))
     return agreeing
 
 
 def _names(document: Document, spans: Sequence[Span]) -> Tally:
-    sides = _leftmost_longest(spans), _places(document.spans)
+    sides = _leftmost_longest(spans), _bounds(document.spans)
     agreeing = _agreeing(*sides)
     counts: list[int] = []
     for side in sides:
@@ -144,7 +141,7 @@ def _exact(document: Document, spans: Sequence[Span]) -> Tally:
 
 
 def _mentions(document: Document, spans: Sequence[Span]) -> Tally:
-    return shared(_leftmost_longest(spans), _places(document.spans))
+    return shared(_leftmost_longest(spans), _bounds(document.spans))
 
 
 def chunks(document: Document, spans: Sequence[Span]) -> Tally:
@@ -154,7 +151,7 @@ def chunks(document: Document, spans: Sequence[Span]) -> Tally:
 
 def _biocreative(document: Document, spans: Sequence[Span]) -> Tally:
     """An alternative finds each gold name that it overlaps, and is never a false positive (Smith et al. 2008)."""
-    predicted, gold, alternatives = _places(spans), _places(document.spans), _places(document.alternatives)
+    predicted, gold, alternatives = _bounds(spans), _bounds(document.spans), _bounds(document.alternatives)
     given = predicted & alternatives
     found = sum(name in predicted or any(_overlap(name, each) > 0 for each in given) for name in gold)
     return Tally(found, found + len(predicted - gold - alternatives), found, len(gold))

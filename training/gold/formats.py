@@ -1,6 +1,5 @@
 """Labelled text in the formats that corpora come in: IOB2, brat, PubTator, GENIA XML, BioCreative II and JSON Lines."""
 
-import gzip
 import json
 import os
 import re
@@ -15,6 +14,7 @@ from lxml import etree
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import ProtdexError
+from protdex.lookup.table_files import file_text
 
 PROTEIN = "protein"  # the class of spans in formats that have only one
 
@@ -68,12 +68,6 @@ def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[Document]:
     return documents
 
 
-def file_text(path: Path) -> str:
-    """The text of a file, which may be compressed."""
-    content = path.read_bytes()
-    return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode("utf-8-sig")
-
-
 def _lines(text: str) -> list[str]:
     return re.split(r"\r\n?|\n", text)
 
@@ -119,9 +113,9 @@ def _biocreative(path: Path) -> Iterator[Document]:
             table[identifier].append(list(map(int, offsets.split())))
     for line in filter(None, _lines(file_text(path))):
         identifier, _, text = line.partition(" ")
-        places = [at for at, character in enumerate(text) if not character.isspace()]
+        visible = [at for at, character in enumerate(text) if not character.isspace()]
         spans, others = (
-            [Span(places[a], places[min(b, len(places) - 1)] + 1) for a, b in each[identifier]] for each in tables
+            [Span(visible[a], visible[min(b, len(visible) - 1)] + 1) for a, b in each[identifier]] for each in tables
         )
         yield Document(identifier, text, spans, tuple(others))
 

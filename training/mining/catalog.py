@@ -8,19 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.kernels import F64
+from protdex.indexer.native.types import F64
 from protdex.indexer.text.batch import batches
 from protdex.training.gold.formats import PROTEIN
 from protdex.training.mining.context_model import OTHER_CLASSES, ContextModel
 from protdex.training.mining.exclusions import Exclusions
 from protdex.training.mining.parameters import ShiCampagne
-from protdex.training.mining.terms import Occurrences, Term, Terms
+from protdex.training.mining.terms import Term, TermOccurrences, Terms
 
 NESTED = "only inside a longer term"
 FIELDS = ("article", "term", "score", "frequency", *OTHER_CLASSES, "class")
 
 
-class Entry(NamedTuple):
+class CatalogRow(NamedTuple):
     """A row of the catalog, with the sums of the three SVMs."""
 
     article: str
@@ -33,10 +33,10 @@ class Entry(NamedTuple):
     kind: str
 
 
-class Part(NamedTuple):
+class CatalogPart(NamedTuple):
     """The catalog of some articles."""
 
-    entries: list[Entry]
+    entries: list[CatalogRow]
     keys: list[tuple[str, ...]]  # of each entry's words
     removed: Counter[tuple[str, tuple[str, ...]]]  # articles, by the step that removed a term and by its keys
 
@@ -60,13 +60,13 @@ class Cataloguer:
             keys = tuple(terms.keys[word] for word in term.words)
             yield term, keys, NESTED if term.nested else self.exclusions.step(keys)
 
-    def context_scores(self, terms: Terms, occurrences: Occurrences) -> F64:
+    def context_scores(self, terms: Terms, occurrences: TermOccurrences) -> F64:
         """A line of three scores for each occurrence."""
         ids = self.model.vocabulary.find(terms.vocabulary.keys())
         return self.model.scores(ids[terms.contexts(occurrences, self.model.window)])
 
-    def __call__(self, articles: Iterable[Article]) -> Part:
-        part = Part([], [], Counter())
+    def __call__(self, articles: Iterable[Article]) -> CatalogPart:
+        part = CatalogPart([], [], Counter())
         for terms in map(Terms, batches(articles)):
             kept = []
             for term, keys, step in self.sift(terms):
@@ -88,6 +88,6 @@ class Cataloguer:
                 cell, process, interaction = (round(each, 3) for each in its)
                 article = terms.batch.articles[term.article].id
                 part.entries.append(
-                    Entry(article, spelling, round(score, 3), term.frequency, cell, process, interaction, kind)
+                    CatalogRow(article, spelling, round(score, 3), term.frequency, cell, process, interaction, kind)
                 )
         return part

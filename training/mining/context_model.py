@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.errors import DamagedError
-from protdex.indexer.native.kernels import F64, I64, U32
+from protdex.indexer.native.ranges import pack_pairs
+from protdex.indexer.native.types import F64, I64, U32
 from protdex.indexer.segments.array_file import ArrayFile, as_json, save_compressed
 from protdex.indexer.text.vocabulary import Vocabulary
 from protdex.lookup.shipped import CONTEXTS
@@ -30,8 +31,8 @@ def context_words(stream: U32, positions: U32, lengths: U32, window: int) -> U32
     steps = np.arange(window)
     sides = padded[starts + window - 1 - steps], padded[starts + window + lengths[:, None] + steps]
     words = np.hstack([side * np.logical_and.accumulate(side > 0, axis=1) for side in sides])
-    for place in range(int(lengths.max(initial=0))):
-        words[words == stream[positions + np.minimum(place, lengths - 1)][:, None]] = 0
+    for step in range(int(lengths.max(initial=0))):
+        words[words == stream[positions + np.minimum(step, lengths - 1)][:, None]] = 0
     return words
 
 
@@ -86,7 +87,7 @@ class ContextModel:
         """The empty subset's weights; then for each size the subsets' keys, rising, and their weights."""
         delta, width = np.expm1(2 * self.gamma), self.vectors.shape[1]
         scaled = self.coefficients * np.exp(-self.gamma * np.count_nonzero(self.vectors, axis=1))[:, None]
-        levels, reached = [], _Reached(self.vectors)
+        levels, reached = [], _Subsets(self.vectors)
         for size in range(1, width + 1):
             keys = reached.extensions()
             distinct, which = np.unique(keys, return_inverse=True)
@@ -105,7 +106,7 @@ class ContextModel:
     def scores(self, words: U32) -> F64:
         """A line of scores for each context, whose words are ids in `vocabulary`."""
         sets, (constant, levels) = as_sets(words), self._subsets
-        sums, reached = np.tile(constant, (len(sets), 1)), _Reached(sets)
+        sums, reached = np.tile(constant, (len(sets), 1)), _Subsets(sets)
         for known, weights in levels:
             keys = reached.extensions()
             found = np.searchsorted(known, keys) % len(known)
@@ -115,7 +116,7 @@ class ContextModel:
         return np.asarray(sums * np.exp(-self.gamma * np.count_nonzero(sets, axis=1))[:, None] + self.intercepts)
 
 
-class _Reached:
+class _Subsets:
     """Subsets of each line's words, a size at a time. A key is the number of the subset before, and one more word."""
 
     def __init__(self, sets: U32) -> None:
@@ -125,9 +126,9 @@ class _Reached:
     def extensions(self) -> I64:
         """Go on to each subset with one later word more, and give their keys."""
         counts = self._sizes[self.lines] - self._next
-        places = np.repeat(self._next - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
-        self.lines, self._next = np.repeat(self.lines, counts), places + 1
-        return np.asarray(np.repeat(self.subsets, counts) << 32 | self._sets[self.lines, places])
+        columns = np.repeat(self._next - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+        self.lines, self._next = np.repeat(self.lines, counts), columns + 1
+        return pack_pairs(np.repeat(self.subsets, counts), self._sets[self.lines, columns])
 
     def keep(self, kept: NDArray[np.bool_], numbers: I64) -> None:
         """Number the extensions, and drop some."""

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import F64, I64, U32
+from protdex.indexer.native.types import F64, I64, U32
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
+from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.vocabulary import GrowingVocabulary
-from protdex.indexer.text.words import split_words, word_key, words_of_names
+from protdex.indexer.text.words import words_of_names
 from protdex.training.gold.formats import PROTEIN
 from protdex.training.mining.context_model import OTHER_CLASSES, ContextModel, as_sets
 from protdex.training.mining.exclusions import CLASSES, Patterns
@@ -102,8 +103,8 @@ def read_lists(path: Path) -> dict[str, str]:
     for row in read_sheet(path, ("term", "kind")):
         term, kind = row.text("term"), row.text("kind")
         if kind.lower() not in CLASSES:
-            raise ProtdexError(f"{row.place}: the kind of {term!r} is {kind!r}; use one of {', '.join(CLASSES)}")
-        kinds[" ".join(map(word_key, split_words(term)))] = kind.lower()
+            raise ProtdexError(f"{row.location}: the kind of {term!r} is {kind!r}; use one of {', '.join(CLASSES)}")
+        kinds[strict_keys([term])[0]] = kind.lower()
     return kinds
 
 
@@ -130,9 +131,9 @@ def as_matrix(sets: U32, words: int | None = None) -> Any:
     """Contexts as scikit-learn takes them."""
     from scipy import sparse
 
-    lines, places = (each.astype(np.int32) for each in np.nonzero(sets))
+    lines, columns = (each.astype(np.int32) for each in np.nonzero(sets))
     return sparse.csr_matrix(
-        (np.ones(len(lines)), (lines, sets[lines, places].astype(np.int32))), (len(sets), words or int(sets.max()) + 1)
+        (np.ones(len(lines)), (lines, sets[lines, columns].astype(np.int32))), (len(sets), words or int(sets.max()) + 1)
     )
 
 

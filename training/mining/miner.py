@@ -11,23 +11,25 @@ import numpy as np
 
 from protdex.indexer.atomic_files import whole_file
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import batches, unit_of
-from protdex.lookup.mentions.tagged import Tagging
+from protdex.indexer.text.batch import batches
+from protdex.indexer.text.strict_keys import strict_keys
+from protdex.indexer.text.words import query_keys
+from protdex.lookup.mentions.tagged import TaggerRecogniser
 from protdex.lookup.models import load_tagger
 from protdex.lookup.output.delimited import write
 from protdex.lookup.rows import Rows
-from protdex.lookup.search.hits import query_keys
-from protdex.training.mining.catalog import FIELDS, Cataloguer, Entry
+from protdex.training.mining.catalog import FIELDS, CatalogRow, Cataloguer
 from protdex.training.mining.context_model import ContextModel
 from protdex.training.mining.exclusions import EXCLUSIONS, Exclusions
 from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.mining.report import Step, funnel, report
 from protdex.training.mining.run import Method, MinedName, Mining, Verdict, dictionary_of
 from protdex.training.mining.terms import Term, Terms
-from protdex.training.mining.votes import AYE, Nominate, strict_keys
+from protdex.training.mining.votes import VOTING_CONFIDENCE, ListTaggedNames
 
 _CONTEXTS_SHOWN = 3
 
@@ -57,7 +59,11 @@ class Miner:
         if self.method not in ("full", "paper"):
             raise ProtdexError(f"There is no method {self.method!r}. Use full or paper.")
         model = ContextModel.shipped() if self.contexts is None else ContextModel.load(Path(self.contexts))
-        nominate = Nominate(Tagging(load_tagger(self.model), AYE, None)) if self.method == "full" else None
+        nominate = (
+            ListTaggedNames(TaggerRecogniser(load_tagger(self.model), VOTING_CONFIDENCE, None))
+            if self.method == "full"
+            else None
+        )
         return Mining(snapshot, Cataloguer(model, Exclusions(self.exclusions), self.parameters), nominate, workers)
 
     def mine(self, snapshot: Snapshot, folder: Path, workers: Workers) -> list[Step]:
@@ -66,7 +72,7 @@ class Miner:
             raise ProtdexError("The index has no articles to mine. Add some with `protdex index PATH`.")
         mining, scores, outcomes = self.start(snapshot, workers), list[float](), Counter[str | None]()
 
-        def entries() -> Iterator[Entry]:
+        def entries() -> Iterator[CatalogRow]:
             for entry in mining.catalog():
                 scores.append(entry.score)
                 yield entry
@@ -78,7 +84,7 @@ class Miner:
 
         folder.mkdir(parents=True, exist_ok=True)
         with whole_file(folder / "catalog.tsv") as catalog, whole_file(folder / "dictionary.tsv") as dictionary:
-            write(Rows.of(Entry, entries(), FIELDS), catalog)
+            write(Rows.of(CatalogRow, entries(), FIELDS), catalog)
             names = dictionary_of(verdicts())
             steps = funnel(mining, outcomes)
             write(Rows.of(MinedName, names), dictionary)
@@ -119,7 +125,7 @@ def _scored_contexts(mining: Mining, numbers: I64, key: str) -> set[tuple[float,
         scores = mining.cataloguer.context_scores(terms, found).sum(axis=1)
         order = scores.argsort()
         chosen = np.concatenate([order[:_CONTEXTS_SHOWN], order[-_CONTEXTS_SHOWN:]])
-        sentences = terms.batch.sentences(unit_of(terms.batch.sentence_positions, found.positions[chosen]))
+        sentences = terms.batch.sentences(range_of(terms.batch.sentence_positions, found.positions[chosen]))
         contexts |= {
             (round(float(scores[i]), 2), terms.batch.articles[found.of[i]].id, each.text)
             for i, each in zip(chosen, sentences, strict=True)

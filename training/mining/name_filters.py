@@ -8,7 +8,7 @@ from protdex.lookup.spelling.word_lists import is_ordinary
 TOO_SHORT, ENGLISH, SPECIES = "too short", "English word", "species"
 
 # What a tagger takes for a name, and a dictionary should not have.
-_RAGGED = re.compile(
+_MALFORMED = re.compile(
     "|".join(
         [
             # Lists and genotypes
@@ -27,9 +27,9 @@ _RAGGED = re.compile(
 )
 
 
-def is_ragged(name: str) -> bool:
+def is_malformed(name: str) -> bool:
     """Whether a name from the tagger is a list, a fragment, an allele or a reagent."""
-    return bool(_RAGGED.search(name))
+    return bool(_MALFORMED.search(name))
 
 
 def faults(names: Sequence[str], shortest: int = 3) -> list[str | None]:

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
+from protdex.indexer.native.ranges import range_of
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import unit_of
+from protdex.lookup.search.excerpts import SentenceHit, marked_parts, sentences_of
 from protdex.lookup.search.hits import ranked
 from protdex.lookup.search.occurrences import strict_occurrences
-from protdex.lookup.search.search import SentenceHit, marked_parts, sentences_of
 from protdex.training.mining.catalog import NESTED
 from protdex.training.mining.exclusions import STEPS
 from protdex.training.mining.name_filters import ENGLISH, SPECIES, TOO_SHORT
-from protdex.training.mining.run import OUTVOTED, RAGGED, WEAK, MinedName, Mining
+from protdex.training.mining.run import MALFORMED, OUTVOTED, WEAK, MinedName, Mining
 
 _TOP, _EXAMPLES = 50, 2
 _EDGES = [-(10.0**power) for power in (4, 3, 2, 1)] + [0.0] + [10.0, 30.0, 100.0, 300.0]
@@ -42,7 +42,7 @@ def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
     steps.append(Step("catalog", rows, len(scored)))
     if mining.nominate:
         steps.append(Step("with the tagger's names and definitions", None, dropped.total()))
-    reasons = (OUTVOTED, TOO_SHORT, ENGLISH, SPECIES, *((RAGGED, WEAK) if mining.nominate else ()))
+    reasons = (OUTVOTED, TOO_SHORT, ENGLISH, SPECIES, *((MALFORMED, WEAK) if mining.nominate else ()))
     return [
         *steps,
         *(Step(f"removed: {why}", None, dropped[why]) for why in reasons),
@@ -52,7 +52,7 @@ def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
 
 def _examples(snapshot: Snapshot, name: str) -> Iterator[SentenceHit]:
     found = strict_occurrences(snapshot, name)
-    numbers, _ = ranked(*np.unique(unit_of(snapshot.article_places, found.places), return_counts=True))
+    numbers, _ = ranked(*np.unique(range_of(snapshot.article_starts, found.index_positions), return_counts=True))
     return (its[-1] for its in sentences_of(snapshot, name, found, numbers[:_EXAMPLES], most=2))
 
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.kernels import I64
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.training.mining.catalog import Cataloguer, Entry, Part
-from protdex.training.mining.name_filters import ENGLISH, faults, is_ragged
-from protdex.training.mining.votes import Key, Nominate, Votes, articles_with
+from protdex.training.mining.catalog import CatalogPart, CatalogRow, Cataloguer
+from protdex.training.mining.name_filters import ENGLISH, faults, is_malformed
+from protdex.training.mining.votes import Key, ListTaggedNames, Votes, articles_with
 
 Method = Literal["full", "paper"]
-OUTVOTED, RAGGED, WEAK = "lost the vote", "a list, fragment, allele or reagent", "too little evidence"
+OUTVOTED, MALFORMED, WEAK = "lost the vote", "a list, fragment, allele or reagent", "too little evidence"
 
 # The tagger's word in one or two articles counts only if it is this sure. An English word needs several articles.
 _SURE = {1: 0.7, 2: 0.6}
@@ -48,9 +48,9 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True)
 class _Mine:
     cataloguer: Cataloguer
-    nominate: Nominate | None
+    nominate: ListTaggedNames | None
 
-    def __call__(self, articles: Iterable[Article]) -> tuple[Part, list[tuple[Key, str, float]]]:
+    def __call__(self, articles: Iterable[Article]) -> tuple[CatalogPart, list[tuple[Key, str, float]]]:
         held = list(articles)
         return self.cataloguer(held), self.nominate(held) if self.nominate else []
 
@@ -61,12 +61,12 @@ class Mining:
 
     snapshot: Snapshot
     cataloguer: Cataloguer
-    nominate: Nominate | None
+    nominate: ListTaggedNames | None
     workers: Workers
     votes: defaultdict[Key, Votes] = field(default_factory=lambda: defaultdict(Votes))
     removed: Counter[tuple[str, Key]] = field(default_factory=Counter)  # articles, by step and term
 
-    def catalog(self, chosen: I64 | None = None) -> Iterator[Entry]:
+    def catalog(self, chosen: I64 | None = None) -> Iterator[CatalogRow]:
         """The rows for all articles, or for some."""
         for part, nominated in scan_index(self.snapshot, _Mine(self.cataloguer, self.nominate), self.workers, chosen):
             self.removed.update({(step, " ".join(keys)): count for (step, keys), count in part.removed.items()})
@@ -85,15 +85,15 @@ class Mining:
 
     def _verdict(self, key: Key, articles: int, fault: str | None) -> Verdict:
         votes = self.votes[key]
-        ayes = votes.by_tagger + votes.by_definition if self.nominate else votes.by_contexts
-        articles = max(articles, ayes)
-        share = ayes / max(articles, 1)
+        votes_for = votes.by_tagger + votes.by_definition if self.nominate else votes.by_contexts
+        articles = max(articles, votes_for)
+        share = votes_for / max(articles, 1)
         dropped = OUTVOTED if share < self.cataloguer.parameters.vote else fault
-        if self.nominate and (not dropped or (dropped == ENGLISH and ayes >= _ENGLISH_ARTICLES)):
+        if self.nominate and (not dropped or (dropped == ENGLISH and votes_for >= _ENGLISH_ARTICLES)):
             weak = votes.confidence < (
-                0.5 if _CONVENTIONAL.fullmatch(votes.name) else _SURE.get(ayes + votes.by_contexts, 0.5)
+                0.5 if _CONVENTIONAL.fullmatch(votes.name) else _SURE.get(votes_for + votes.by_contexts, 0.5)
             )
-            dropped = RAGGED if is_ragged(votes.name) else WEAK if weak else None
+            dropped = MALFORMED if is_malformed(votes.name) else WEAK if weak else None
         counts = votes.by_contexts, votes.by_tagger, votes.by_definition
         return Verdict(
             key, MinedName(votes.name, articles, round(share, 3), *counts, round(votes.confidence, 2)), dropped

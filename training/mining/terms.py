@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.kernels import I64, U32
-from protdex.indexer.text.batch import Batch, unit_of
-from protdex.indexer.text.tokens import owners
+from protdex.indexer.native.ranges import owners, pack_pairs, range_of
+from protdex.indexer.native.types import I64, U32
+from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.vocabulary import GrowingVocabulary
 from protdex.lookup.genes.trie import build_trie, match
 from protdex.training.mining.context_model import context_words
@@ -29,7 +29,7 @@ class Term(NamedTuple):
     nested: bool  # it only occurs inside a longer term
 
 
-class Occurrences(NamedTuple):
+class TermOccurrences(NamedTuple):
     """Occurrence i is of terms[of[i]]; they are in the order of the terms."""
 
     positions: U32
@@ -47,23 +47,23 @@ class Terms:
     @cached_property
     def keys(self) -> list[str]:
         """Each word's key, by id."""
-        return self.vocabulary.freeze(1.1).strings()
+        return self.vocabulary.strings()
 
     def frequent(self, parameters: ShiCampagne) -> list[Term]:
         """A run of n + 1 words can be frequent only where a run of n is, so each length looks at fewer places."""
         articles, stream = owners(self.batch.article_positions), self.stream
-        places, runs, terms = np.arange(len(stream)), articles, list[Term]()
+        positions, runs, terms = np.arange(len(stream)), articles, list[Term]()
         for length in range(1, parameters.longest + 1):
-            words = stream[places + length - 1]
-            places, keys = places[words > 0], (runs << 32 | words)[words > 0]
+            words = stream[positions + length - 1]
+            positions, keys = positions[words > 0], pack_pairs(runs, words)[words > 0]
             distinct, counts = np.unique(keys, return_counts=True)
             distinct, counts = distinct[counts >= parameters.frequency], counts[counts >= parameters.frequency]
             if not len(distinct):
                 break
             runs = np.searchsorted(distinct, keys) % len(distinct)
-            places, runs = places[distinct[runs] == keys], runs[distinct[runs] == keys]
+            positions, runs = positions[distinct[runs] == keys], runs[distinct[runs] == keys]
             examples = np.empty(len(distinct), np.int64)
-            examples[runs] = places
+            examples[runs] = positions
             spelled = stream[examples[:, None] + np.arange(length)].tolist()
             terms += [
                 Term(a, tuple(w), n, False)
@@ -72,7 +72,7 @@ class Terms:
         inner = {(term.article, part, term.frequency) for term in terms for part in (term.words[1:], term.words[:-1])}
         return sorted(term._replace(nested=term[:3] in inner) for term in terms)
 
-    def occurrences(self, terms: list[Term]) -> Occurrences:
+    def occurrences(self, terms: list[Term]) -> TermOccurrences:
         """Each term's occurrences in its own article, by one batch of strict phrase queries."""
         phrases = {words: number for number, words in enumerate(dict.fromkeys(term.words for term in terms))}
         words = np.array([word for phrase in phrases for word in phrase], np.uint32)
@@ -81,11 +81,11 @@ class Terms:
         numbers = np.full((len(self.batch.articles), len(phrases)), -1)
         for number, term in enumerate(terms):
             numbers[term.article, phrases[term.words]] = number
-        of = numbers[unit_of(self.batch.article_positions, found.positions), found.names]
+        of = numbers[range_of(self.batch.article_positions, found.positions), found.names]
         order = np.argsort(of, kind="stable")[np.count_nonzero(of < 0) :]
-        return Occurrences(found.positions[order], found.lengths[order], of[order])
+        return TermOccurrences(found.positions[order], found.lengths[order], of[order])
 
-    def spellings(self, occurrences: Occurrences) -> list[str]:
+    def spellings(self, occurrences: TermOccurrences) -> list[str]:
         """Each term as its article most often writes it, judged from a few occurrences."""
         starts, ends = self.batch.spans(occurrences.positions, occurrences.lengths)
         bounds, utf8, spellings = (
@@ -98,6 +98,6 @@ class Terms:
             spellings.append(_SPACED_GAP.sub(" ", seen.most_common(1)[0][0].decode()))
         return spellings
 
-    def contexts(self, occurrences: Occurrences, window: int) -> U32:
+    def contexts(self, occurrences: TermOccurrences, window: int) -> U32:
         """The words around each occurrence."""
         return context_words(self.stream, occurrences.positions, occurrences.lengths, window)

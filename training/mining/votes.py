@@ -6,29 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.kernels import I64, U8
+from protdex.indexer.native.types import I64, U8
 from protdex.indexer.pool import Workers
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
-from protdex.indexer.text.vocabulary import GrowingVocabulary
-from protdex.indexer.text.words import words_of_names
+from protdex.indexer.text.strict_keys import strict_keys
 from protdex.lookup.genes.dictionary import Dictionary
-from protdex.lookup.mentions.table import tally
-from protdex.lookup.mentions.tagged import Tagging
+from protdex.lookup.mentions.table import count_by_article
+from protdex.lookup.mentions.tagged import TaggerRecogniser
 from protdex.lookup.spelling.abbreviations import defined_in
 
-AYE = 0.3  # the confidence at which an article votes for a name; a rare name needs more in one of its articles
+VOTING_CONFIDENCE = (
+    0.3  # the confidence at which an article votes for a name; a rare name needs more in one of its articles
+)
 _VOUCHING = 0.8  # the confidence at which a long form or a short form speaks for the other
 Key = str  # the keys of a name's words, with spaces between: equal for names that the strict rule takes as one
-
-
-def strict_keys(names: Sequence[str]) -> list[Key]:
-    """The key of each name."""
-    (words, bounds), vocabulary = words_of_names(names), GrowingVocabulary()
-    ids = vocabulary.add(words.keys()).tolist()
-    strings, starts = vocabulary.freeze(1.1).strings(), bounds.tolist()
-    return [" ".join(map(strings.__getitem__, ids[starts[i] : starts[i + 1]])) for i in range(len(names))]
 
 
 @dataclass(slots=True)
@@ -51,16 +44,16 @@ class Votes:
 
 
 @dataclass(frozen=True)
-class Nominate:
+class ListTaggedNames:
     """The job of listing each article's names as (key, spelling, confidence), which is 0 for one by definition."""
 
-    tagging: Tagging
+    tagging: TaggerRecogniser
 
     def __call__(self, articles: Iterable[Article]) -> list[tuple[Key, str, float]]:
         nominated: list[tuple[Key, str, float]] = []
         for batch in batches(articles):
             found = self.tagging.find(batch)
-            counts = tally(found.starts, found.codes, batch.article_bytes, len(found.names))
+            counts = count_by_article(found.starts, found.codes, batch.article_bytes, len(found.names))
             assert found.confidence is not None
             rows = zip(
                 counts.articles.tolist(), counts.codes.tolist(), found.confidence[counts.firsts].tolist(), strict=True
@@ -79,18 +72,18 @@ class Nominate:
 
 
 @dataclass(frozen=True)
-class _Occurrences:
+class _CountArticles:
     dictionary: Dictionary
     segments: list[Segment]
 
     def __call__(self, task: tuple[int, U8]) -> I64:
         segment = self.segments[task[0]]
         matches = self.dictionary.segment_matches(segment)
-        counts = tally(matches.positions, matches.names, segment.article_starts, len(self.dictionary))
+        counts = count_by_article(matches.positions, matches.names, segment.article_starts, len(self.dictionary))
         return np.bincount(counts.codes[task[1][counts.articles] == 0], minlength=len(self.dictionary))
 
 
 def articles_with(names: Sequence[str], snapshot: Snapshot, workers: Workers) -> I64:
     """In how many articles a look-up of all these names would report each."""
-    tasks = [(place, units.hidden) for place, (_, units) in enumerate(snapshot.parts)]
-    return sum(workers.map(_Occurrences(Dictionary(names), snapshot.segments), tasks), np.zeros(len(names), np.int64))
+    tasks = [(segment_number, ranges.hidden) for segment_number, (_, ranges) in enumerate(snapshot.parts)]
+    return sum(workers.map(_CountArticles(Dictionary(names), snapshot.segments), tasks), np.zeros(len(names), np.int64))

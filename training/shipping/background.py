@@ -14,20 +14,21 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.kernels import F32, F64, I64, U32
+from protdex.indexer.native.ranges import owners
+from protdex.indexer.native.types import F32, F64, I64, U32
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
-from protdex.indexer.text.tokens import Tokens, owners
+from protdex.indexer.text.tokens import Tokens
 from protdex.indexer.text.vocabulary import GrowingVocabulary
 from protdex.indexer.text.words import Keys, word_key
 from protdex.lookup.genes.dictionary_files import Gene
 from protdex.lookup.spelling.keys import loose, spelled_out
-from protdex.lookup.spelling.variants import Name
+from protdex.lookup.spelling.variants import NamePattern
 from protdex.lookup.spelling.word_lists import listed
 from protdex.lookup.tagger.background import ALIAS, BEGINNING, FAMILY, LONG_NAME, SYMBOL, Background, gazetteer
-from protdex.lookup.tagger.token_shapes import Strings, spell
+from protdex.lookup.tagger.token_shapes import TokenShapes, spell
 from protdex.training.mining.context_model import ContextModel, context_words
 from protdex.training.mining.terms import Terms
 
@@ -43,7 +44,7 @@ _TOOLS = (
 _CLUSTERS = (48, 320, 1600)
 
 
-class Corpus(NamedTuple):
+class UnlabelledCorpus(NamedTuple):
     """Words and marks as numbers into `words`, with the number of articles that have each."""
 
     words: list[str]
@@ -51,20 +52,18 @@ class Corpus(NamedTuple):
     articles: I64
 
 
-def read_corpus(articles: Iterable[Article]) -> Corpus:
-    """Spellings that differ only in dashes or in Greek letters are one word."""
+def read_corpus(articles: Iterable[Article]) -> UnlabelledCorpus:
+    """StringShapes that differ only in dashes or in Greek letters are one word."""
     vocabulary, streams, seen = GrowingVocabulary(), [], list[U32]()
     for batch in batches(articles):
         tokens = Tokens(batch)
-        strings = Strings(tokens)
+        strings = TokenShapes(tokens)
         ids = vocabulary.add(Keys(strings.keys.text, strings.keys.starts[1:], strings.keys.ends[1:], 0))
         streams.append(ids[strings.of_unit - 1])
         seen += map(np.unique, np.split(streams[-1], np.searchsorted(tokens.units, tokens.articles[1:-1])))
     numbers: dict[str, int] = {}
-    merged = np.array(
-        [numbers.setdefault(spelled_out(each), len(numbers)) for each in vocabulary.freeze(1.1).strings()], np.uint32
-    )
-    return Corpus(
+    merged = np.array([numbers.setdefault(spelled_out(each), len(numbers)) for each in vocabulary.strings()], np.uint32)
+    return UnlabelledCorpus(
         list(numbers),
         merged[np.concatenate(streams)],
         np.bincount(merged[np.concatenate(seen)], minlength=len(numbers)),
@@ -74,10 +73,10 @@ def read_corpus(articles: Iterable[Article]) -> Corpus:
 def _context_scores(model: ContextModel, articles: Iterable[Article]) -> list[tuple[list[str], F64]]:
     sums = []
     for terms in map(Terms, batches(articles)):
-        places = np.empty(len(terms.vocabulary), np.uint32)
-        places[terms.stream] = np.arange(len(terms.stream))
+        positions = np.empty(len(terms.vocabulary), np.uint32)
+        positions[terms.stream] = np.arange(len(terms.stream))
         ids = model.vocabulary.find(terms.vocabulary.keys())
-        words = context_words(terms.stream, places[1:], np.ones(len(places) - 1, np.uint32), model.window)
+        words = context_words(terms.stream, positions[1:], np.ones(len(positions) - 1, np.uint32), model.window)
         sums.append(
             (
                 [key if key.isascii() else word_key(spelled_out(key)) for key in terms.keys[1:]],
@@ -97,7 +96,7 @@ def mean_context_scores(snapshot: Snapshot, model: ContextModel, workers: Worker
     return {key: total / (counts[key] + 2) for key, total in totals.items()}
 
 
-def word_vectors(corpus: Corpus, kept: I64, counts: I64) -> F32:
+def word_vectors(corpus: UnlabelledCorpus, kept: I64, counts: I64) -> F32:
     """Positive pointwise mutual information with near words, reduced by SVD (Levy and Goldberg 2014)."""
     row_of = np.full(len(counts), -1, np.int32)
     row_of[kept] = np.arange(len(kept))
@@ -107,10 +106,10 @@ def word_vectors(corpus: Corpus, kept: I64, counts: I64) -> F32:
     context_of = np.where(ranks < _CONTEXT_WORDS, ranks, _CONTEXT_WORDS + spelling["shape"] % 499).astype(np.int32)
     chance = np.where(row_of < 0, 0, _MOST / np.maximum(counts, 1)).astype(np.float32)
     inner = corpus.stream[4:-4]
-    places = np.flatnonzero(np.random.default_rng(0).random(len(inner), np.float32) < chance[inner]) + 4
-    rows, blocks = row_of[corpus.stream[places]], []
+    positions = np.flatnonzero(np.random.default_rng(0).random(len(inner), np.float32) < chance[inner]) + 4
+    rows, blocks = row_of[corpus.stream[positions]], []
     for offsets, weight in (((-1,), 1.0), ((1,), 1.0), ((-2,), 0.6), ((2,), 0.6), ((-4, -3, 3, 4), 0.5)):
-        columns = np.concatenate([context_of[corpus.stream[places + offset]] for offset in offsets])
+        columns = np.concatenate([context_of[corpus.stream[positions + offset]] for offset in offsets])
         pairs = np.ones(len(columns), np.float32), (np.tile(rows, len(offsets)), columns)
         block = sparse.csr_array(pairs, (len(kept), _CONTEXT_WORDS + 499))
         smoothed = block.sum(axis=0) ** 0.75
@@ -137,14 +136,16 @@ def name_kinds(genes: Sequence[Gene], families: Sequence[Gene]) -> dict[str, int
     for name, kind in named:
         if len(key := loose(name)) > 1 and not key.isdigit():
             kinds[key] |= kind
-            spelling = Name(name)
+            spelling = NamePattern(name)
             for cut in spelling.cuts[:-1]:
                 if " " in name or cut > 1:
-                    kinds[loose(spelling.bones[:cut])] |= BEGINNING
+                    kinds[loose(spelling.skeleton[:cut])] |= BEGINNING
     return kinds
 
 
-def build_background(corpus: Corpus, kinds: dict[str, int], context_scores: F32, english: Iterable[str]) -> Background:
+def build_background(
+    corpus: UnlabelledCorpus, kinds: dict[str, int], context_scores: F32, english: Iterable[str]
+) -> Background:
     """`context_scores` has a mean for each word of the corpus. English words that it lacks get that one fact."""
     counts = np.bincount(corpus.stream, minlength=len(corpus.words))
     kept = np.flatnonzero(counts >= _FEWEST)

@@ -1,27 +1,19 @@
 """The gold data that the shipped models learn from. No -dev or test file gives a label."""
 
-import re
 from pathlib import Path
 
+from protdex.lookup.spelling.affixes import without_generic_words
 from protdex.training.gold.formats import Document, Span, read_gold
 from protdex.training.tagger.examples import Corpus
 
 _PROTEIN_CLASSES = ("Gene", "FamilyName", "DomainMotif")
-_GENERIC_END = re.compile(r"(?: (?:genes?|proteins?|mRNAs?|cDNAs?|promoters?|locus|transcripts?|mutants?|family))+$")
-_GENERIC_START = re.compile(r"(?:(?:[Hh]uman|[Mm]ouse|[Mm]urine|[Rr]at|[Yy]east|[Mm]utant|wild-type|recombinant) )+")
 
 
 def _trimmed(document: Document) -> Document:
     """BioCreative II takes "human Shh protein" whole, where the other corpora mark "Shh"."""
     spans = []
     for span in document.with_shortest_spans().spans:
-        name = document.text[span.start : span.end]
-        start, end = _GENERIC_START.match(name), _GENERIC_END.search(name)
-        first, last = start.end() if start else 0, end.start() if end else len(name)
-        is_symbol = (
-            not name[first:last].rpartition(" ")[2].isalpha() or not name[first:last].rpartition(" ")[2].islower()
-        )
-        last = last if is_symbol else len(name)
+        first, last = without_generic_words(document.text[span.start : span.end])
         spans.append(Span(span.start + first, span.start + last) if first < last else span)
     return document._replace(spans=spans)
 

@@ -1,7 +1,6 @@
 """Reading the nomenclature folder: genes of HGNC, MGI and RGD, families of FamPlex, and the word lists."""
 
 import csv
-import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from protdex.lookup.genes.dictionary_files import Gene
 from protdex.lookup.genes.thesaurus import FAMILY, MAMMALS
 from protdex.lookup.spelling.word_lists import WordList
+from protdex.lookup.table_files import file_text
 
 # Rodent tables do not say which genes make proteins, but their other loci are named by these conventions.
 _NOT_CODING = re.compile(
@@ -23,8 +23,7 @@ _CLONE = re.compile(
 
 
 def _lines(path: Path) -> list[str]:
-    content = path.read_bytes()
-    return (gzip.decompress(content) if path.suffix == ".gz" else content).decode().splitlines()
+    return file_text(path).splitlines()
 
 
 def _table(path: Path) -> Iterator[dict[str, str]]:

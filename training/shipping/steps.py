@@ -15,9 +15,10 @@ from protdex.indexer.scan import scan_index
 from protdex.indexer.segments.array_file import save_compressed
 from protdex.indexer.store.snapshot import Snapshot, open_latest
 from protdex.indexer.store.updates import add
+from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import word_key
 from protdex.lookup import shipped
-from protdex.lookup.genes.dictionary import Dictionary
+from protdex.lookup.genes.dictionary import DICTIONARY_KIND, Dictionary
 from protdex.lookup.genes.thesaurus import Thesaurus
 from protdex.lookup.spelling.word_lists import LEXICON_KIND, hashes
 from protdex.lookup.tagger.background import BACKGROUND_KIND
@@ -27,9 +28,7 @@ from protdex.training.mining.context_svms import train_contexts
 from protdex.training.mining.exclusions import Patterns
 from protdex.training.mining.miner import Miner
 from protdex.training.mining.parameters import ShiCampagne
-from protdex.training.mining.votes import strict_keys
-from protdex.training.shipping import nomenclature
-from protdex.training.shipping import thesaurus as gene_names
+from protdex.training.shipping import nomenclature, thesaurus
 from protdex.training.shipping.background import build_background, mean_context_scores, name_kinds, read_corpus
 from protdex.training.shipping.corpora import protein_corpora, training_abstracts
 from protdex.training.tagger.examples import Corpus
@@ -38,7 +37,7 @@ from protdex.training.tagger.train import train_on_corpora
 
 
 @dataclass
-class Shipping:
+class BuildSteps:
     """Each step reads what those before it wrote."""
 
     data: Path
@@ -96,23 +95,23 @@ class Shipping:
     def names(self) -> None:
         """The dictionary and the thesaurus."""
         genes = nomenclature.read_genes(self._tables) + nomenclature.read_families(self._tables)
-        members, spellings = nomenclature.read_members(self._tables, genes), gene_names.ballot(genes)
+        members, spellings = nomenclature.read_members(self._tables, genes), thesaurus.spellings_to_vote_on(genes)
         mining = Miner().start(self.snapshot, self.workers)
         deque(mining.catalog(), 0)
         for key, spelling in zip(strict_keys(spellings), spellings, strict=True):
             mining.votes[key].name = mining.votes[key].name or spelling
         verdicts = {each.key: each for each in mining.verdicts()}
-        defined = Counter(chain.from_iterable(scan_index(self.snapshot, gene_names.definitions, self.workers)))
-        for number, name in list(gene_names.learnt_synonyms(Thesaurus.build(genes), defined, verdicts)):
+        defined = Counter(chain.from_iterable(scan_index(self.snapshot, thesaurus.definitions, self.workers)))
+        for number, name in list(thesaurus.learnt_synonyms(Thesaurus.build(genes), defined, verdicts)):
             genes[number].names.append(name)
-        used = gene_names.usage(Thesaurus.build(genes, members), defined, training_abstracts(self.data), verdicts)
-        dictionary = Dictionary(gene_names.dictionary_names(genes, verdicts))
-        dictionary.ship()
+        used = thesaurus.usage(Thesaurus.build(genes, members), defined, training_abstracts(self.data), verdicts)
+        dictionary = Dictionary(thesaurus.dictionary_names(genes, verdicts))
+        save_compressed(shipped.DICTIONARY, *DICTIONARY_KIND, dictionary.arrays())
         genes = list(
-            gene_names.without_strangers(genes, used, gene_names.names_by_kind_of_life(dictionary, self.snapshot))
+            thesaurus.without_foreign_aliases(genes, used, thesaurus.names_by_kind_of_life(dictionary, self.snapshot))
         )
         english = nomenclature.read_word_lists(self._tables)["english"]
-        gene_names.build_thesaurus(genes, members, verdicts, used, english).save(shipped.THESAURUS)
+        thesaurus.build_thesaurus(genes, members, verdicts, used, english).save(shipped.THESAURUS)
 
 
 def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
@@ -120,7 +119,7 @@ def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         if problems := add(Path(folder), [data / "corpus"], "utf-8", workers).problems:
             raise ProtdexError(str(problems[0]))
-        steps = Shipping(data, open_latest(Path(folder)).snapshot, workers).steps()
+        steps = BuildSteps(data, open_latest(Path(folder)).snapshot, workers).steps()
         if unknown := set(only).difference(steps):
             raise ProtdexError(f"There is no step {min(unknown)!r}. Use {', '.join(steps)}.")
         for name, step in steps.items():

@@ -11,20 +11,21 @@ import numpy as np
 from protdex.indexer.article import Article
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
+from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.dictionary_files import Gene
 from protdex.lookup.genes.linking import Linker
 from protdex.lookup.genes.species import VERTEBRATES, species_of, species_words
-from protdex.lookup.genes.thesaurus import FAMILY, Thesaurus, checksums, name_key
-from protdex.lookup.mentions.table import tally
+from protdex.lookup.genes.thesaurus import FAMILY, Thesaurus, checksums
+from protdex.lookup.mentions.table import count_by_article
 from protdex.lookup.spelling.abbreviations import defined_in
-from protdex.lookup.spelling.keys import lettered, skeleton, spelled_out
+from protdex.lookup.spelling.keys import lettered, name_key, skeleton_of, spelled_out
 from protdex.lookup.spelling.word_lists import is_ordinary
 from protdex.training.gold.formats import Document
 from protdex.training.mining.name_filters import faults
 from protdex.training.mining.run import Verdict, dictionary_of
-from protdex.training.mining.votes import Key, strict_keys
+from protdex.training.mining.votes import Key
 
 # The share of its articles in which a spelling must be a protein: for a known name to stay in the dictionary, for a
 # form to need no support in a search, and to need none even when it is short or English.
@@ -62,7 +63,7 @@ def respellings(name: str) -> Iterator[str]:
             yield greek[0].upper() + greek[1:]
 
 
-def ballot(genes: Sequence[Gene]) -> list[str]:
+def spellings_to_vote_on(genes: Sequence[Gene]) -> list[str]:
     """The spellings, besides the tagger's, that the corpus is to vote on."""
     names = dict.fromkeys(chain((gene.symbol for gene in genes), *(gene.names for gene in genes)))
     cases = (each for name in names if " " not in name for each in (name.upper(), name.lower(), name.capitalize()))
@@ -158,7 +159,7 @@ def usage(
     return used
 
 
-def without_strangers(genes: Sequence[Gene], used: Usage, rows: Iterable[tuple[str, bool]]) -> Iterator[Gene]:
+def without_foreign_aliases(genes: Sequence[Gene], used: Usage, rows: Iterable[tuple[str, bool]]) -> Iterator[Gene]:
     """Drop a short alias that is mostly in articles on other kinds of life, and is never defined as its gene.
 
     DCP1 is an old symbol of ACE, but in articles it is yeast's decapping enzyme. `rows` has each article's names,
@@ -167,13 +168,15 @@ def without_strangers(genes: Sequence[Gene], used: Usage, rows: Iterable[tuple[s
     counts = defaultdict[str, Counter[bool]](Counter)
     for (name, foreign), count in Counter(rows).items():
         counts[name_key(name)][foreign] += count
-    strangers = {
+    foreign_keys = {
         key
         for key, its in counts.items()
         if len(key) <= CASELESS_FROM and its[True] >= max(its[False], _FEWEST_ARTICLES)
     }
     for number, gene in enumerate(genes):
-        dropped = set() if gene.identifiers[0].startswith(FAMILY) else strangers.intersection(map(name_key, gene.names))
+        dropped = (
+            set() if gene.identifiers[0].startswith(FAMILY) else foreign_keys.intersection(map(name_key, gene.names))
+        )
         dropped = {key for key in dropped if key != name_key(gene.symbol) and used.uses[key, number] < _FEWEST_ARTICLES}
         yield gene._replace(names=[name for name in gene.names if name_key(name) not in dropped])
 
@@ -185,7 +188,7 @@ def names_by_kind_of_life(dictionary: Dictionary, snapshot: Snapshot) -> Iterato
             species_of(species_words().segment_matches(segment), segment.article_starts),
             dictionary.segment_matches(segment),
         )
-        counts = tally(found.positions, found.names, segment.article_starts, len(dictionary))
+        counts = count_by_article(found.positions, found.names, segment.article_starts, len(dictionary))
         foreign = (species > 0) & (species & VERTEBRATES == 0)
         yield from zip(
             map(dictionary.names.__getitem__, counts.codes.tolist()), foreign[counts.articles].tolist(), strict=True
@@ -208,16 +211,20 @@ def build_thesaurus(
     for row in rows.values():
         if row.share >= _KEPT and row.name not in used.contested and (gene := _owner(plain, row.name)) is not None:
             popularity[gene] += min(row.by_tagger, 5000)
-    trusted = {skeleton(key) for key, row in rows.items() if row.share >= _TRUSTED and row.articles > _FEWEST_ARTICLES}
+    trusted = {
+        skeleton_of(key) for key, row in rows.items() if row.share >= _TRUSTED and row.articles > _FEWEST_ARTICLES
+    }
     # The tagger is too ready to take a capitalised word for a symbol, as in "ELISA KIT", for its vote to settle those.
-    shouted = {key for key in trusted if not key.islower() and key.lower() in english}
-    shouted -= {key for key in shouted if key.istitle() and key in rows and rows[key].articles >= _WELL_KNOWN}
-    trusted -= used.doubtful | shouted
+    capitalised_words = {key for key in trusted if not key.islower() and key.lower() in english}
+    capitalised_words -= {
+        key for key in capitalised_words if key.istitle() and key in rows and rows[key].articles >= _WELL_KNOWN
+    }
+    trusted -= used.doubtful | capitalised_words
     outvoted = {key for key, row in rows.items() if row.share < _DOUBTLESS and row.articles >= _FEWEST_ARTICLES}
     seldom = {
         gene.symbol for gene in genes if gene.symbol in rows and rows[gene.symbol].articles < _FEWEST_AGAINST_SYMBOL
     }
-    doubtful = (set(map(skeleton, outvoted)) - trusted | used.doubtful | shouted) - seldom
+    doubtful = (set(map(skeleton_of, outvoted)) - trusted | used.doubtful | capitalised_words) - seldom
     sets = {"trusted": trusted, "doubtful": doubtful, "contested": used.contested - seldom, "english": english}
     return Thesaurus.build(
         genes, members, used.uses, popularity=popularity, **{name: checksums(each) for name, each in sets.items()}

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.kernels import I32, I64
-from protdex.indexer.text.batch import unit_of
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I32, I64
 from protdex.indexer.text.tokens import Tokens
 from protdex.lookup.tagger.background import Background
 from protdex.lookup.tagger.hashing import by_token
 from protdex.lookup.tagger.lattice import label_of
-from protdex.lookup.tagger.token_features import Evidence
+from protdex.lookup.tagger.token_features import TokenFeatures
 from protdex.training.gold.alignment import in_batches, token_spans
 from protdex.training.gold.formats import Document
 from protdex.training.tagger.structured_svm import UNKNOWN, Examples
@@ -31,7 +31,7 @@ def token_labels(tokens: Tokens, documents: Sequence[Document], classes: Sequenc
     """Of spans that overlap, the leftmost and longest counts. One across a sentence's end teaches nothing."""
     spans = [sorted(each.spans, key=lambda span: (span.start, -span.end)) for each in documents]
     starts, ends = token_spans(tokens, spans)
-    whole = unit_of(tokens.sentences, starts) == unit_of(tokens.sentences, ends - 1)
+    whole = range_of(tokens.sentences, starts) == range_of(tokens.sentences, ends - 1)
     labels, kinds = np.zeros(len(tokens), np.int32), {name: number for number, name in enumerate(classes)}
     for span, start, end, is_whole in zip((span for its in spans for span in its), starts, ends, whole, strict=True):
         if not labels[start:end].any():
@@ -49,14 +49,14 @@ def make_examples(
     tokens_done = documents_done = 0
     for number, corpus in enumerate(corpora, 1):
         for batch, documents in in_batches(corpus.documents):
-            evidence = Evidence(batch, background)
-            tokens = evidence.tokens
-            rows.append(by_token([*evidence.string_groups(templates), evidence.pair_group(templates)], bits))
+            features = TokenFeatures(batch, background)
+            tokens = features.tokens
+            rows.append(by_token([*features.string_groups(templates), features.pair_group(templates)], bits))
             labels.append(token_labels(tokens, documents, classes))
             if not corpus.marks_families:
-                labels[-1][evidence.family_tokens() & (labels[-1] == 0)] = UNKNOWN
+                labels[-1][features.family_tokens() & (labels[-1] == 0)] = UNKNOWN
             starts.append(tokens.sentences[:-1] + tokens_done)
-            owners.append(unit_of(tokens.articles, tokens.sentences[:-1]) + documents_done)
+            owners.append(range_of(tokens.articles, tokens.sentences[:-1]) + documents_done)
             numbers.append(np.full(len(starts[-1]), number if len(corpora) > 1 else 0))
             tokens_done, documents_done = tokens_done + len(tokens), documents_done + len(documents)
     bounds = np.concatenate([*starts, [tokens_done]])

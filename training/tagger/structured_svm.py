@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.native.bits import add8, wide
-from protdex.indexer.native.kernels import F32, I32, I64, U8, U32, Bundle, inline, kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.types import F32, I32, I64, U8, U32, Bundle
 from protdex.lookup.tagger.lattice import best_labels
 
 LANES = 8  # rows of weights and scores are padded to a multiple of this
@@ -28,7 +29,7 @@ class Fitting:
     offset_rate: float = 0.05
     dropout: float = 0.4
     miss_cost: float = 1.5  # the margin asked of a token in a name; that of any other is 1
-    kinship: float = 0.5  # how much of a step goes to labels of the same class, and to those of the same place
+    label_sharing: float = 0.5  # how much of a step goes to labels of the same class, and to those of the same place
     seed: int = 0
 
 
@@ -46,7 +47,7 @@ class Examples(NamedTuple):
 class _State(Bundle):
     weights: F32  # a table for the shared weights, and then one for each corpus's offsets
     squares: F32  # AdaGrad's sum for each row
-    kin: F32  # for each label, the row that a step towards it adds
+    label_steps: F32  # for each label, the row that a step towards it adds
     scores: F32
     free_scores: F32
     step: F32
@@ -112,7 +113,8 @@ def _epoch(
             mistakes += 1
             for label in range(width):
                 state.step[label] = (
-                    state.kin[state.wanted[token] * width + label] - state.kin[state.guessed[token] * width + label]
+                    state.label_steps[state.wanted[token] * width + label]
+                    - state.label_steps[state.guessed[token] * width + label]
                 )
             draw = (first + token) * 7919 % (len(kept) - features)
             for feature in range(features):
@@ -124,12 +126,12 @@ def _epoch(
     return mistakes
 
 
-def _kin(classes: int, width: int, kinship: float) -> F32:
-    labels, kin = np.arange(4 * classes), np.eye(width, dtype=np.float32)
+def _label_steps(classes: int, width: int, label_sharing: float) -> F32:
+    labels, label_steps = np.arange(4 * classes), np.eye(width, dtype=np.float32)
     for part in (labels // 4, labels % 4) if classes > 1 else (labels // 4,):
-        kin[1 : 4 * classes + 1, 1 : 4 * classes + 1] += kinship * (part[:, None] == part)
-    kin[0, 0] = kin[1, 1]
-    return np.asarray(kin / kin[0, 0])
+        label_steps[1 : 4 * classes + 1, 1 : 4 * classes + 1] += label_sharing * (part[:, None] == part)
+    label_steps[0, 0] = label_steps[1, 1]
+    return np.asarray(label_steps / label_steps[0, 0])
 
 
 def fit_weights(examples: Examples, chosen: I64, classes: int, mixture: Sequence[float], fitting: Fitting) -> F32:
@@ -139,7 +141,7 @@ def fit_weights(examples: Examples, chosen: I64, classes: int, mixture: Sequence
     state = _State(
         weights=np.zeros(tables * table_rows * width, np.float32),
         squares=np.full(tables * table_rows, 2, np.float32),
-        kin=_kin(classes, width, fitting.kinship).reshape(-1),
+        label_steps=_label_steps(classes, width, fitting.label_sharing).reshape(-1),
         scores=np.zeros(longest * width, np.float32),
         free_scores=np.zeros(longest * width, np.float32),
         step=np.zeros(width, np.float32),

@@ -1,7 +1,7 @@
 """Training the tagger."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import F32, I64
+from protdex.indexer.native.types import F32, I64
 from protdex.indexer.pool import Workers
 from protdex.lookup.tagger.background import Background
-from protdex.lookup.tagger.structured import Decider, StructuredTagger
-from protdex.lookup.tagger.token_features import TEMPLATES, Evidence
+from protdex.lookup.tagger.name_features import Features, feature_matrix, name_features
+from protdex.lookup.tagger.structured import NameClassifier, StructuredTagger
+from protdex.lookup.tagger.token_features import TEMPLATES, TokenFeatures
 from protdex.training.gold.alignment import in_batches
 from protdex.training.gold.formats import PROTEIN, Document
 from protdex.training.tagger.examples import Corpus, make_examples, token_labels
@@ -49,24 +50,21 @@ class _FirstPass:
 
 def _judged_names(
     tagger: StructuredTagger, corpus: Corpus, documents: Sequence[Document]
-) -> tuple[F32, NDArray[np.bool_]]:
-    """The features of the names that a tagger considers, and whether half of each one's mentions are mostly gold."""
-    features, verdicts = [], []
+) -> Iterator[tuple[Features, NDArray[np.bool_]]]:
+    """For each batch, the features of the candidate names, and whether half of each one's mentions are mostly gold."""
     for batch, its in in_batches(documents):
-        evidence = Evidence(batch, tagger.background)
-        found = tagger.candidates(evidence)
-        gold = np.append(0, np.cumsum(token_labels(evidence.tokens, its, tagger.classes) != 0))
+        token_features = TokenFeatures(batch, tagger.background)
+        found = tagger.candidates(token_features)
+        gold = np.append(0, np.cumsum(token_labels(token_features.tokens, its, tagger.classes) != 0))
         agree = 2 * (gold[found.ends] - gold[found.starts]) >= found.ends - found.starts
         right = 2 * np.bincount(found.names, agree) >= found.counts
         if list(tagger.classes) == [PROTEIN]:  # corpora mark the 2 of "ERK1 and 2", which names nothing by itself
             right &= ~found.are_fragments()
-        known = right | corpus.marks_families | ~evidence.family_tokens()[found.starts[found.firsts]]
-        features.append(found.features()[known])
-        verdicts.append(right[known])
-    return np.concatenate(features), np.concatenate(verdicts)
+        known = right | corpus.marks_families | ~token_features.family_tokens()[found.starts[found.firsts]]
+        yield {name: values[known] for name, values in name_features(found).items()}, right[known]
 
 
-def fit_decider(features: F32, right: NDArray[np.bool_]) -> Decider:
+def fit_name_classifier(features: F32, inputs: Sequence[str], right: NDArray[np.bool_]) -> NameClassifier:
     """Several small networks, joined into one whose output is their mean."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
@@ -86,7 +84,7 @@ def fit_decider(features: F32, right: NDArray[np.bool_]) -> Decider:
         / _NETWORKS
     )
     output[-1] += _RECALL_BIAS
-    return Decider(np.vstack([hidden, biases]).astype(np.float32), output.astype(np.float32))
+    return NameClassifier(np.vstack([hidden, biases]).astype(np.float32), output.astype(np.float32), inputs)
 
 
 def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Workers) -> StructuredTagger:
@@ -109,15 +107,21 @@ def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Worke
     fits = workers.map(_FirstPass(examples, folds[owners], len(classes), mixture, fitting), [-1, *held_out])
     tagger, *partial = (StructuredTagger(classes, TEMPLATES, steps, scale, background) for steps, scale in fits)
     judged = [
-        _judged_names(its, each, each.documents[fold::_FOLDS])
+        batch
         for fold, its in enumerate(partial)
         for each in corpora
         if each.full_text
+        for batch in _judged_names(its, each, each.documents[fold::_FOLDS])
     ]
     if not judged:
         return tagger
-    features, right = map(np.concatenate, zip(*judged, strict=True))
-    return replace(tagger, decider=fit_decider(features, right)) if 0 < right.sum() < len(right) else tagger
+    inputs, right = list(judged[0][0]), np.concatenate([its for _, its in judged])
+    features = np.concatenate([np.ascontiguousarray(feature_matrix(its, inputs)) for its, _ in judged])
+    return (
+        replace(tagger, name_classifier=fit_name_classifier(features, inputs, right))
+        if 0 < right.sum() < len(right)
+        else tagger
+    )
 
 
 def train_tagger(documents: Sequence[Document], *, workers: Workers | None = None) -> StructuredTagger:

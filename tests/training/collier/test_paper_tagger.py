@@ -9,10 +9,10 @@ from protdex import CollierTakeuchi, Document, ProtdexError, Span
 from protdex.indexer.segments.array_file import ArrayFile, as_json, save_compressed
 from protdex.indexer.text.batch import Batch
 from protdex.lookup.collier.orthography import CLASSES, conjoined_class, orthographic_class
-from protdex.lookup.collier.pairwise_svm import Voters
+from protdex.lookup.collier.pairwise_svm import PairwiseClassifier
 from protdex.lookup.collier.part_of_speech import head_nouns
-from protdex.lookup.collier.tagger import FEATURES, Units
-from protdex.lookup.tagger.structured import MODEL_KIND
+from protdex.lookup.collier.tagger import FEATURES, WordTokens
+from protdex.lookup.tagger.interface import MODEL_KIND
 from protdex.training.collier.pairwise_svm import fit_machines
 from protdex.training.collier.train import on_whole_words
 
@@ -44,7 +44,7 @@ def test_the_machines_are_those_of_svc(cost, tolerance, error):
     dense = np.hstack([np.eye(61)[row] for row in values])
     svc = SVC(C=cost, kernel="poly", degree=2, gamma=1, coef0=1, decision_function_shape="ovo", tol=1e-5)
     svc.fit(dense[:1000], tags[:1000])
-    voters = Voters(fit_machines(features[:, :1000], tags[:1000], 4, cost, tolerance), slots, 4)
+    voters = PairwiseClassifier(fit_machines(features[:, :1000], tags[:1000], 4, cost, tolerance), slots, 4)
     ours = np.array([voters.decide(example) for example in features.T[1000:]])
     assert np.abs(ours - svc.decision_function(dense[1000:])).max() < error
     elected, _ = voters.tag(features[:, 1000:], np.empty((0, 5), np.uint32), np.array([0, 300]))
@@ -68,7 +68,7 @@ def test_the_orthographic_classes_of_the_papers_examples():
     [("soundex", "JAK JAKs JAK1", "STAT"), ("lemma", "cell cells Cells", "cellar"), ("word", "Ras Ras Ras", "ras")],
 )
 def test_words_that_share_a_feature(name, alike, other):
-    units = Units(Batch([Document("1", f"{alike} {other}", []).article()]))
+    units = WordTokens(Batch([Document("1", f"{alike} {other}", []).article()]))
     ((*same, different),) = units.features(CollierTakeuchi((name,), (0, 0)), None).tolist()
     assert len(set(same)) == 1 and different not in same
 

@@ -1,0 +1,67 @@
+"""Array operations on consecutive ranges, such as the sentences of a text, and on spans that may overlap."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protdex.indexer.native.kernels import kernel
+from protdex.indexer.native.types import I64, U32
+
+
+def range_of(starts: U32 | I64, offsets: U32 | I64) -> I64:
+    """The number of the range, such as a sentence or an article, that each offset is in."""
+    return np.searchsorted(starts, offsets, side="right") - 1
+
+
+def owners(starts: I64) -> I64:
+    """The number of the range that each item is in. `starts` ends with the end of the last range."""
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+@kernel
+def _count_before(starts: U32, cuts: U32, counts: I64) -> int:
+    word = 0
+    for cut in range(len(cuts)):
+        while word < len(starts):
+            below = 0
+            for start in starts[word : word + 32]:
+                below += start < cuts[cut]
+            word += below
+            if below < 32:
+                break
+        counts[cut] = word
+    return 0
+
+
+def count_before(starts: U32, cuts: U32) -> I64:
+    """How many starts are below each cut. Both rise, which makes this several times as fast as `np.searchsorted`."""
+    counts = np.empty(len(cuts), np.int64)
+    _count_before(starts, cuts, counts)
+    return counts
+
+
+def first_come(spans: Iterable[Sequence[Any]]) -> Iterator[int]:
+    """Of (start, end) spans whose starts rise, the numbers of those that overlap none that was kept before."""
+    reached = 0
+    for number, span in enumerate(spans):
+        if reached <= span[0] < span[1]:
+            reached = span[1]
+            yield number
+
+
+def leftmost_longest(spans: Sequence[Sequence[Any]]) -> list[int]:
+    """The numbers of the (start, end) spans that stay when each clash goes to the leftmost and then the longest."""
+    order = sorted(range(len(spans)), key=lambda number: (spans[number][0], -spans[number][1]))
+    return [order[kept] for kept in first_come(spans[number] for number in order)]
+
+
+def pack_pairs(firsts: NDArray[Any], seconds: NDArray[Any]) -> I64:
+    """Pairs of numbers from 0 to 2**31 as one number each, which sorts by the first and then by the second."""
+    return np.asarray(firsts.astype(np.int64, copy=False) << 32 | seconds)
+
+
+def unpack_pairs(pairs: I64) -> tuple[I64, I64]:
+    """The two arrays that `pack_pairs` was given."""
+    return pairs >> 32, pairs & 0xFFFFFFFF
