@@ -3,7 +3,7 @@ VENV ?= .venv
 ARTICLES ?= examples
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint types benchmark
+.PHONY: demo test test-bounds lint types benchmark
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -21,6 +21,10 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q
+
+# The same kernels through numba.njit, with every index checked.
+test-bounds: $(VENV)/installed-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/indexer tests/lookup tests/training
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

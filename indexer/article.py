@@ -38,6 +38,7 @@ def section_of_heading(heading: str) -> Section | None:
 
 
 def year_in(date: str | None) -> int | None:
+    """The year in a date of any spelling, if it has one."""
     found = _YEAR.search(date or "")
     return int(found[0]) if found else None
 
@@ -97,7 +98,7 @@ class Article:
 
     @property
     def id(self) -> str:
-        """The PMID, else the PMCID, else the DOI, else the record's or the file's name."""
+        """What rows call the article: its PMID, else its PMCID, else its DOI, else its record's or its file's name."""
         return self.pmid or self.pmcid or self.doi or self.given_id or PurePath(uncompressed_name(self.source)).stem
 
     @cached_property
@@ -107,7 +108,7 @@ class Article:
 
     @cached_property
     def sections(self) -> tuple[tuple[int, Section], ...]:
-        """The outline, which for plain text comes from its headings."""
+        """The byte offset and kind of each section: the outline, or for plain text what its headings tell."""
         if self.outline:
             return self.outline
         headings = _HEADING.finditer(b"\n" + self.utf8)

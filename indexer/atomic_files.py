@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 
 def sync(path: Path) -> None:
-    """Make a file, or a folder's list of names, survive a power cut."""
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
+    """Make a file, or a folder's list of names, survive a power cut. Windows can do so only for a file."""
+    if os.name == "posix" or path.is_file():
+        descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
         try:
             os.fsync(descriptor)
         finally:

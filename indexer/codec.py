@@ -26,7 +26,7 @@ from protdex.indexer.text.words import Keys, encode, padded
 
 
 class ArrayCodec(base.Codec):
-    """Serves one Whoosh `SegmentReader`."""
+    """Whoosh's way into one segment. Each `SegmentReader` has its own."""
 
     def __init__(self, segment: Segment | None = None) -> None:
         self._segment = segment
@@ -139,7 +139,7 @@ class _TermsReader(base.TermsReader):
         )
 
     def _postings(self, fieldname: str, key: bytes) -> tuple[I64, I64, I64, Any]:
-        """A word's sentences, how often it is in each, its places in them, and its statistics."""
+        """A word's sentences, how often it is in each, its positions within them, and its statistics."""
         positions = self._segment.postings.positions(self._word(fieldname, key))
         if not len(positions):
             raise KeyError(key)

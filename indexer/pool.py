@@ -5,6 +5,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -14,13 +15,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.kernels import load_kernels
+from protdex.indexer.extras import from_extra
+from protdex.indexer.native.kernels import give_up_loader, load_kernels, uses_njit
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # Called with the work done so far and the work in all, in any one unit.
 Progress = Callable[[int, int], None]
+
+
+# A forked worker starts at once, with kernels and dictionary loaded. Only Linux can fork safely.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+# A job on fewer bytes of text than this starts here, and gets a pool once it has taken as long as one would to start.
+_SMALL_JOB, _SECONDS_TO_START = (1 << 20, 0.05) if _START_METHOD == "fork" else (32 << 20, 1.0)
+_MOST_ON_WINDOWS = 61  # processes in a pool
 
 
 class _Worker(threading.local):
@@ -37,7 +46,7 @@ def advance(amount: int) -> None:
         _worker.report(amount)
 
 
-def _start_worker(job: Callable[[Any], Any], done: Any, stop: Any) -> None:
+def _start_worker(job: Callable[[Any], Any], done: Any, stop: Any, njit: bool) -> None:
     from multiprocessing import connection, parent_process
 
     def report(amount: int) -> None:
@@ -49,6 +58,8 @@ def _start_worker(job: Callable[[Any], Any], done: Any, stop: Any) -> None:
         connection.wait([stop, parent_process().sentinel])  # type: ignore[union-attr]
         os._exit(1)
 
+    if njit:
+        give_up_loader()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
     _worker.job, _worker.report = job, report
@@ -81,64 +92,87 @@ class Workers:
 
     @property
     def count(self) -> int:
-        """How many tasks to plan for at once."""
+        """The number of workers to plan tasks for."""
         if self.jobs is not None and self.jobs < 1:
             raise ProtdexError(f"The number of jobs is {self.jobs}. Give 1 or more.")
         return self.jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
 
-    def map(self, job: Callable[[Task], Result], tasks: Iterable[Task], total: int = 0) -> Generator[Result]:
-        """`job` goes to each worker once, so it may hold a dictionary or a model. It can call `advance`."""
-        load_kernels()
-        tasks = iter(tasks)
-        first = list(islice(tasks, self.count))
-        jobs, tasks = len(first), chain(iter(first), tasks)
-        del first  # tasks can be large
+    def map(
+        self, job: Callable[[Task], Result], tasks: Iterable[Task], total: int = 0, text_bytes: int | None = None
+    ) -> Generator[Result]:
+        """The job's result for each task, in order.
 
-        def show(done: int) -> None:
+        `job` goes to each worker once, so it may hold a dictionary or a model. It can call `advance`, up to `total`.
+        With `text_bytes`, about how much text there is in all, a small job is spared the start of a pool.
+        """
+        load_kernels()
+        if self.scheduler:
+            return _on_cluster(job, tasks, self.scheduler)
+        is_small = text_bytes is not None and text_bytes < _SMALL_JOB
+        return self._locally(job, iter(tasks), self.count, total, _SECONDS_TO_START if is_small else 0)
+
+    def _locally(
+        self, job: Callable[[Task], Result], tasks: Iterator[Task], jobs: int, total: int, seconds_here: float
+    ) -> Generator[Result]:
+        done = 0
+
+        def report(amount: int) -> None:
+            nonlocal done
+            done += amount
             if self.progress:
                 self.progress(done, max(done, total))
 
-        if self.scheduler:
-            return _on_cluster(job, tasks, self.scheduler)
-        return _on_cores(job, tasks, jobs, show) if jobs > 1 else _here(job, tasks, show)
+        while seconds_here > 0 and (first := list(islice(tasks, 1))):
+            began, result = time.monotonic(), _run_here(job, first.pop(), report)
+            seconds_here -= time.monotonic() - began
+            yield result
+        first = list(islice(tasks, min(jobs, _MOST_ON_WINDOWS) if os.name == "nt" else jobs))
+        jobs, tasks = len(first), chain(iter(first), tasks)
+        del first  # tasks can be large
+        if jobs > 1 and _may_start_processes():
+            yield from _on_cores(job, tasks, jobs, report)
+        else:
+            yield from (_run_here(job, task, report) for task in tasks)
 
 
-def _here(job: Callable[[Task], Result], tasks: Iterable[Task], show: Callable[[int], None]) -> Generator[Result]:
-    done = 0
+def _may_start_processes() -> bool:
+    """A worker of a user's own `multiprocessing.Pool` may have no children."""
+    from multiprocessing import current_process
 
-    def report(amount: int) -> None:
-        nonlocal done
-        done += amount
-        show(done)
+    return not current_process().daemon
 
-    for task in tasks:
-        outer, _worker.report = _worker.report, report
-        try:
-            result = job(task)
-        finally:
-            _worker.report = outer
-        yield result
+
+def _run_here(job: Callable[[Task], Result], task: Task, report: Callable[[int], None]) -> Result:
+    outer, _worker.report = _worker.report, report
+    try:
+        return job(task)
+    finally:
+        _worker.report = outer
 
 
 def _on_cores(
-    job: Callable[[Task], Result], tasks: Iterable[Task], jobs: int, show: Callable[[int], None]
+    job: Callable[[Task], Result], tasks: Iterable[Task], jobs: int, report: Callable[[int], None]
 ) -> Generator[Result]:
     import multiprocessing
     from concurrent import futures
     from concurrent.futures.process import BrokenProcessPool
 
-    # A forked worker starts at once, with kernels and dictionary loaded. Only Linux can fork safely.
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context: Any = multiprocessing.get_context(_START_METHOD)
     done = context.Value("q", 0)
     stop, stopper = context.Pipe(duplex=False)
 
-    def wait(future: futures.Future[Result]) -> Result:
-        while futures.wait([future], 0.1).not_done:
-            show(done.get_obj().value)
-        show(done.get_obj().value)
-        return future.result()
+    reported = 0
 
-    with futures.ProcessPoolExecutor(jobs, context, _start_worker, (job, done, stop)) as pool:
+    def wait(future: futures.Future[Result]) -> Result:
+        nonlocal reported
+        while True:
+            waiting, before = futures.wait([future], 0.1).not_done, reported
+            reported = done.get_obj().value
+            report(reported - before)
+            if not waiting:
+                return future.result()
+
+    with futures.ProcessPoolExecutor(jobs, context, _start_worker, (job, done, stop, uses_njit())) as pool:
         try:
             yield from _in_order(lambda task: pool.submit(_run, task), tasks, jobs + 1, wait)
         except BrokenProcessPool as error:
@@ -152,12 +186,9 @@ def _on_cores(
 
 def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: str) -> Generator[Result]:
     """Dask runs a task again when its worker dies. Paths must be the same on every machine."""
+    distributed = from_extra("distributed", "cluster")
     try:
-        from distributed import Client
-    except ImportError as error:
-        raise ProtdexError("--scheduler needs Dask. Install protdex with its `cluster` extra.") from error
-    try:
-        client: Any = Client(address, timeout=10)  # type: ignore[no-untyped-call]
+        client: Any = distributed.Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise ProtdexError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
     warnings.filterwarnings("ignore", "Sending large graph")  # the job, with its model, is sent once
@@ -175,7 +206,7 @@ def _on_cluster(job: Callable[[Task], Result], tasks: Iterable[Task], address: s
 
 @dataclass
 class _OpaqueTask:
-    """Dask looks inside lists and tuples for its own keys, and would rebuild ours."""
+    """A task that Dask will not look into. It searches lists and tuples for its own keys, and would rebuild ours."""
 
     task: Any
 

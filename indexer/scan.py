@@ -24,7 +24,7 @@ Input = str | os.PathLike[str] | Article
 
 _LEAST_TASK, _MOST_TASK = 1 << 20, 16 << 20  # bytes of input
 _TASKS_PER_WORKER = 4
-_TASK_POSITIONS = 1 << 20  # of an index
+_INDEX_TASK = 6 << 20  # bytes of an index's text
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ def scan_inputs(inputs: Iterable[Input], job: Job[Result], reading: Reading, wor
         reading.on_other_files(other_files)
     size = min(max(total // (_TASKS_PER_WORKER * workers.count), _LEAST_TASK), _MOST_TASK)
     unheard: list[Problem] = []
-    for result, problems in workers.map(_OnSources(job, reading.encoding), in_tasks(chain(*streams), size), total):
+    tasks = in_tasks(chain(*streams), size)
+    for result, problems in workers.map(_OnSources(job, reading.encoding), tasks, total, total):
         for problem in problems:
             (reading.on_problem or unheard.append)(problem)
         yield result
@@ -102,9 +103,10 @@ class _OnRows(Generic[Result]):
 def scan_index(snapshot: Snapshot, job: Job[Result], workers: Workers, chosen: I64 | None = None) -> Generator[Result]:
     """The job's result for each run of an index's articles, or of those with some rising numbers, in order."""
     numbers = np.flatnonzero(snapshot.shown) if chosen is None else chosen
-    tasks = []
+    tasks, total = [], 0
     for segment_number, in_segment in enumerate(np.split(numbers, np.searchsorted(numbers, snapshot.bases[1:]))[:-1]):
         rows = in_segment - snapshot.bases[segment_number]
-        shares = np.diff(snapshot.segments[segment_number].article_starts)[rows].cumsum() // _TASK_POSITIONS
+        sizes = snapshot.segments[segment_number].text_bytes(rows)
+        shares, total = sizes.cumsum() // _INDEX_TASK, total + int(sizes.sum())
         tasks += [(segment_number, run) for run in np.split(rows, np.flatnonzero(np.diff(shares)) + 1) if len(run)]
-    return workers.map(_OnRows(job, snapshot.segments), tasks, len(numbers))
+    return workers.map(_OnRows(job, snapshot.segments), tasks, len(numbers), total)

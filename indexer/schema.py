@@ -11,7 +11,7 @@ FIELD = "text"
 
 
 class StrictTokenizer(analysis.Tokenizer):
-    """Gives the keys of the strict rule, with no stemming and no stop words."""
+    """A Whoosh analyser that gives the keys of the strict rule, with no stemming and no stop words."""
 
     def __call__(
         self,

@@ -107,7 +107,7 @@ class Storage(FileStorage):
 
 
 def toc_path(folder: Path, generation: int) -> Path:
-    """The file of one generation."""
+    """The file that holds one generation of the table of contents."""
     return folder / str(TOC._filename(NAME, generation))
 
 
@@ -117,7 +117,7 @@ def latest_generation(folder: Path) -> int:
 
 
 def read_entries(folder: Path, generation: int) -> list[Entry]:
-    """The segments of one generation."""
+    """The entry of each segment in one generation of the table of contents."""
     try:
         entries: list[Entry] = TOC.read(Storage(str(folder)), NAME, generation, SCHEMA).segments
         if not all(entry.name for entry in entries):
@@ -130,7 +130,7 @@ def read_entries(folder: Path, generation: int) -> list[Entry]:
 
 
 def write_entries(folder: Path, generation: int, entries: Iterable[Entry]) -> None:
-    """Commit."""
+    """Write a new generation of the table of contents, which commits it."""
     entries = list(entries)
     for entry in entries:
         entry.ours_to_write = True

@@ -18,7 +18,7 @@ def objects(values: Sequence[Any]) -> NDArray[Any]:
 
 
 class Coded(NamedTuple):
-    """A column whose row i is values[codes[i]]."""
+    """A column in which values repeat: its row i is values[codes[i]]."""
 
     values: Sequence[Any]
     codes: NDArray[Any]
@@ -62,7 +62,7 @@ class Rows(Generic[Row]):
 
     @classmethod
     def of(cls, row_type: type[Row], rows: Iterable[Row], fields: Sequence[str] = ()) -> Self:
-        """Rows that are tuples already."""
+        """A stream of rows that are tuples already."""
         rest = iter(rows)
         return cls(row_type, iter(lambda: list(zip(*islice(rest, _BLOCK_ROWS), strict=True)), []), fields)
 

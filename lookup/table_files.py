@@ -42,7 +42,7 @@ def file_text(path: Path) -> str:
 
 
 def contents(path: Path, encoding: str, header_row: HeaderRow) -> str | Table:
-    """A text file's text, or the table of a workbook."""
+    """The text of a text file, or the table of a workbook."""
     content = _unpacked(path)
     if content.startswith(b"PK\x03\x04"):
         return _worksheet(content, header_row)
@@ -82,7 +82,7 @@ def find_separator(text: str, header_row: HeaderRow) -> tuple[str, int]:
 
 
 def delimited(text: str, separator: str) -> Table:
-    """The rows of CSV or TSV."""
+    """The rows of cells in CSV or TSV text."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         return list(reader)

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Commit, Info, Snapshot, open_latest
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from protdex.indexer.article import Article
     from protdex.indexer.store.updates import Added
     from protdex.lookup.search.search import Search, SearchOptions
+
+Outcome = TypeVar("Outcome")
 
 DEFAULT_FOLDER = "indexes/default"
 _STRICT_ALONE = {"strict": True}
@@ -31,23 +33,32 @@ class Index:
             commit = self._commit = open_latest(self.folder, commit.snapshot.segments if commit else ())
         return commit.snapshot
 
+    def _changed(self, outcome: Outcome) -> Outcome:
+        """Pass on the outcome of a change, after letting go of the segments that it made needless."""
+        from protdex.indexer.store.writer import sweep_unmapped
+
+        if self._commit is not None and not self._commit.is_latest():
+            self.snapshot()
+        sweep_unmapped(self.folder)
+        return outcome
+
     def add(self, *paths: str | os.PathLike[str], encoding: str = "utf-8", workers: Workers | None = None) -> "Added":
         """Add new files, replace changed ones and skip the rest. The result lists the inputs that were unreadable."""
         from protdex.indexer.store import updates
 
-        return updates.add(self.folder, paths, encoding, workers or Workers())
+        return self._changed(updates.add(self.folder, paths, encoding, workers or Workers()))
 
     def remove(self, *articles: str | os.PathLike[str]) -> int:
         """Remove articles by identifier, file or folder, and return how many. If one is unknown, none is removed."""
         from protdex.indexer.store import updates
 
-        return updates.remove(self.folder, articles)
+        return self._changed(updates.remove(self.folder, articles))
 
     def merge(self, *others: str | os.PathLike[str]) -> int:
         """Copy in the articles of other indexes, and return how many are new."""
         from protdex.indexer.store import updates
 
-        return updates.merge(self.folder, map(Path, others))
+        return self._changed(updates.merge(self.folder, map(Path, others)))
 
     def info(self, *, check: bool = False) -> Info:
         """The index's size. With `check`, every file is read against its checksum first."""

@@ -19,6 +19,11 @@ def data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def soundex():
+    pytest.importorskip("jellyfish", exc_type=ImportError, reason="jellyfish needs a Windows library that Wine 8 lacks")
+
+
 @pytest.fixture
 def write(tmp_path):
     """Write a file under the test's folder. Each write has a later time, however coarse the clock."""

@@ -32,7 +32,7 @@ class Record(NamedTuple):
         raise ProtdexError(f"{self.location}: `{columns[0]}` is empty; fill it in, or delete the row")
 
     def number(self, column: str) -> float:
-        """A cell as protdex writes numbers."""
+        """The number in a cell."""
         try:
             if math.isfinite(number := float(self.text(column))):
                 return number

@@ -58,6 +58,7 @@ def printable(path: str) -> str:
 
 
 def uncompressed_name(name: str) -> str:
+    """A file's name without `.gz` and the like."""
     return name.rpartition(".")[0] if name.lower().endswith(_COMPRESSED) else name
 
 

@@ -13,6 +13,7 @@ FREE_EXPANSION_BYTES = 100 * MB  # an archive may grow to this size at any ratio
 
 
 def too_large(what: str, limit: int) -> UnreadableError:
+    """The error for an article with too much of some kind of content."""
     return UnreadableError(f"has over {limit // MB} MB of {what} in one article; split it into a file for each article")
 
 

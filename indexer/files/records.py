@@ -61,6 +61,7 @@ def cut_runs(head: bytes, read: Callable[[int], bytes], frame: Frame) -> Iterato
 
 
 def xml_frame(head: bytes) -> Frame | None:
+    """The tags around the records of an XML file, if it has records of a kind that we read."""
     first = _RECORD_START.search(head)
     if not first:
         return None

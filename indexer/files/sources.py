@@ -16,6 +16,8 @@ _USUAL_EXPANSION = 5
 
 
 class File(NamedTuple):
+    """A file to read, with the size and time by which a later run knows that it is unchanged."""
+
     path: str  # as the system takes it, which need not be valid UTF-8: see formats.printable
     size: int  # 0 for a pipe
     mtime_ns: int
@@ -31,6 +33,8 @@ class File(NamedTuple):
 
 
 class Listing(NamedTuple):
+    """The files under some paths, with a count of those passed over and the paths that could not be read."""
+
     files: list[File]
     other_files: int  # files in folders that are of no kind we read
     problems: list[Problem]
@@ -48,8 +52,10 @@ class Source(NamedTuple):
 
 
 def cannot_open(path: str, error: OSError) -> Problem:
+    """The problem with a file or folder that the system would not open."""
     step = "check its permissions" if isinstance(error, PermissionError) else "check the path"
-    return Problem(printable(path), f"{(error.strerror or str(error)).lower()}; {step}")
+    cause = os.strerror(error.errno) if error.errno else str(error)  # in the same words on every system
+    return Problem(printable(path), f"{cause.lower()}; {step}")
 
 
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> Listing:
@@ -131,7 +137,7 @@ def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Sour
 def split_stream(
     file: File, name: str, stream: IO[bytes], size: int = 0, encoding: str = "utf-8"
 ) -> Iterator[Source | Problem]:
-    """The same for one open stream, such as standard input. Every source comes with its data."""
+    """The sources in one open stream, such as standard input. Each comes with its data."""
     from protdex.indexer.files.archives import BrokenOffError, unpack
 
     held: list[Source] = []  # only the next source, or the end, tells whether this one is the last

@@ -149,7 +149,7 @@ class _Service:
 
 
 def _pmcid(result: dict[str, Any]) -> str:
-    """Checked, since it becomes a file's name."""
+    """A search result's PMCID, which is checked, since it becomes a file's name."""
     return str(identifiers(pmcid=result.get("pmcid"))["pmcid"])
 
 

@@ -25,7 +25,7 @@ def no_articles(paths: Iterable[str | os.PathLike[str]]) -> Problem:
 
 
 def in_tasks(sources: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    """Runs of sources of about `size` bytes."""
+    """Sources gathered into tasks of about `size` bytes each."""
     task: list[Item] = []
     weight = 0
     for source in sources:

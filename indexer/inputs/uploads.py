@@ -14,7 +14,10 @@ _reading = threading.Lock()  # PDFium is not thread-safe
 
 
 def read_upload(stream: IO[bytes], name: str) -> tuple[list[Article], list[Problem]]:
-    """The articles and what was unreadable. Threads may call this at once. An archive stops at the limit on text."""
+    """The articles of an open file, and what was unreadable in it. Threads may call this at once.
+
+    An archive stops at the limit on text.
+    """
     articles, problems, size = [], [], 0
     with _reading:
         for _, item in read_task(split_stream(File(name, 0, 0), name, stream), "utf-8"):

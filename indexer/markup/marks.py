@@ -61,6 +61,7 @@ def mark_named_citations(text: str) -> str:
 
 
 def to_article(marked: bytes, source: str, **known: Any) -> Article:
+    """The article of a marked text, without its citations, and with an outline from its section marks."""
     text = spacing.squeeze(marked)
     if _YEAR in text:
         text = _widen_years(text)

@@ -33,6 +33,7 @@ SUPERSCRIPTS = ("sup", _MATHML + "msup", _MATHML + "msubsup")
 
 
 def parse_xml(data: bytes, first_line: int = 1) -> Element:
+    """The root element of some XML. Line numbers in an error count from `first_line`."""
     try:
         try:
             return etree.fromstring(data.lstrip(), _PARSER)
@@ -59,6 +60,7 @@ def _by_number(entity: re.Match[bytes]) -> bytes:
 
 
 def local_name(element: Element) -> str:
+    """An element's tag without its namespace."""
     return element.tag.rpartition("}")[2]
 
 
@@ -70,6 +72,7 @@ def drop_namespace(root: Element) -> None:
 
 
 def text_of(element: Element) -> bytes:
+    """All the text inside an element, as UTF-8."""
     return etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
 
 
@@ -86,18 +89,20 @@ def field(parent: Element, path: str) -> str:
 
 
 def enclose(elements: Iterable[Element], start: str = BREAK, end: str = BREAK) -> None:
+    """Put marks before and after the text of each element; by default, paragraph breaks."""
     for element in elements:
         element.text = start + (element.text or "")
         element.tail = end + (element.tail or "")
 
 
 def end_paragraphs(elements: Iterable[Element]) -> None:
-    """Enough for elements that follow no loose text, and cheaper than `enclose`, which copies their own."""
+    """Put a break after each element. This serves those that follow no loose text, and is cheaper than `enclose`."""
     for element in elements:
         element.tail = BREAK + (element.tail or "")
 
 
 def mark_citations(links: Iterable[Element]) -> None:
+    """Replace the text of each link to a reference with a citation mark."""
     for link in links:
         text = link.text or ""
         if len(link):
@@ -107,7 +112,7 @@ def mark_citations(links: Iterable[Element]) -> None:
 
 
 def mark_superscript(element: Element) -> None:
-    """For <sup>, and for MathML's powers, whose last child is the raised one."""
+    """Mark the raised text of a <sup>, or of a MathML power, whose last child is the raised one."""
     if not len(element):
         element.text = f"{SUPERSCRIPT}{element.text or ''}{END_SUPERSCRIPT}"
     else:

@@ -27,6 +27,7 @@ _LEFT_OUT = ("ref", "review_info", "auth_cont", "comp_int")
 
 
 def read_bioc_element(document: "Element", source: str) -> Article:
+    """The article of one <document> of BioC XML."""
     passages = [_fields(passage) for passage in document.iterchildren("passage")]
     return read_bioc({**_fields(document), "passages": passages}, source)
 

@@ -56,6 +56,7 @@ _LONGEST_ABSTRACT = 6000  # bytes, with its title and notes
 
 
 def read_html(data: bytes, source: str, encoding: str) -> Article:
+    """The article on a web page."""
     # With fewer tags than this, no nesting can hold the parser up for a second.
     if data.count(b"<") > 10 * MAX_HTML_DEPTH:
         depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(data))

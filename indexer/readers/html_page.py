@@ -33,6 +33,7 @@ _OTHER_HEADING = re.compile(
 
 
 def words(node: LexborNode) -> str:
+    """An element's text on one line."""
     return " ".join(node.text().split())
 
 
@@ -43,6 +44,7 @@ def label(node: LexborNode) -> str:
 
 
 def ancestors(node: LexborNode) -> Iterator[LexborNode]:
+    """The elements around a node, from its parent outwards."""
     parent = node.parent
     while parent is not None and parent.is_element_node:
         yield parent

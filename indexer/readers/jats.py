@@ -37,6 +37,7 @@ _AUTHOR_NOTES = ("con", "conflict", "COI-statement")
 
 
 def read_jats(article: Element, source: str) -> Article:
+    """The article of one <article> element, which is changed in the reading."""
     drop_namespace(article)
     etree.strip_elements(article, *_LEFT_OUT, with_tail=False)
     meta = next(article.iter("article-meta"), article)

@@ -16,6 +16,7 @@ _VALUE_START = re.compile(r"\S")
 
 
 def read_json(text: str, source: str, line: int) -> Iterator[Article | Problem]:
+    """The article of each record, or its problem. `line` is the number of the text's first line in its file."""
     text = with_newlines(text)
     counted = end = 0
     while found := _VALUE_START.search(text, end):

@@ -13,6 +13,7 @@ _BETWEEN_RECORDS = re.compile(r"\n\s*\n(?=PMID-|PMC -)")
 
 
 def read_medline(text: str, source: str) -> Iterator[Article | Problem]:
+    """The title and abstract of each record as an article, or its problem."""
     for block in _BETWEEN_RECORDS.split(with_newlines(text).strip()):
         fields: dict[str, str] = {}
         for tag, value in _FIELD.findall("\n" + block):

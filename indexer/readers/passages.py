@@ -13,6 +13,8 @@ _PUBTATOR_TEXT = re.compile(r"\n([^\s|]+)\|([a-z]+)\|(.*)")
 
 
 class InputPassage(NamedTuple):
+    """A passage of a BioC or PubTator record, with the offset that its annotations count from."""
+
     offset: int  # in code points
     section: Section
     text: str
@@ -50,6 +52,7 @@ def identify(name: str) -> dict[str, Any]:
 
 
 def read_pubtator(text: str, source: str) -> Iterator[Article | Problem]:
+    """The article of each record, or its problem. Annotations are not read."""
     records: list[tuple[str, list[InputPassage]]] = []
     offset = 0
     for name, kind, passage in _PUBTATOR_TEXT.findall("\n" + with_newlines(text).lstrip()):

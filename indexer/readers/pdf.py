@@ -45,6 +45,7 @@ _FIRST_WORD = re.compile(r"\w*")
 
 
 def read_pdf(data: bytes, source: str) -> Article:
+    """The article of a PDF, with the offsets of its pages."""
     pages = _load(data)
     if sum(len(line.text) for lines in pages for line in lines) < _LEAST_TEXT_A_PAGE * max(len(pages), 1) / 2:
         raise UnreadableError("is a PDF with no text layer, probably a scan; run OCR on it, for example with ocrmypdf")

@@ -25,6 +25,8 @@ _SPACE = re.compile(" ")
 
 @dataclass(slots=True)
 class Line:
+    """A line of text and where it stands on its page."""
+
     text: str
     page: int
     left: float  # these three are shares of the page's width and height, from its top left corner

@@ -8,7 +8,7 @@ _LONGEST_TITLE = 300  # bytes
 
 
 def to_utf8(data: bytes, encoding: str) -> bytes:
-    """Valid UTF-8 without a BOM."""
+    """Text in some encoding as valid UTF-8 without a BOM."""
     try:
         if encoding != "utf-8":
             data = data.decode(encoding).encode()
@@ -23,6 +23,7 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
 
 
 def with_newlines(text: str) -> str:
+    """Text whose lines all end in a line feed alone."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

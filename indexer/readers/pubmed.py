@@ -13,6 +13,7 @@ def _own_ids(record: Element) -> list[Element]:
 
 
 def read_pubmed_element(record: Element, source: str) -> Article:
+    """The title and abstract of one PubMed record as an article."""
     parts: dict[str, list[Element]] = {name: [] for name in _PARTS}
     for element in record.iter(*_PARTS):
         parts[element.tag].append(element)

@@ -17,6 +17,7 @@ _BLOCKS = ("{*}p", "{*}head", "{*}cell", "{*}item", "{*}figDesc", "{*}note", "{*
 
 
 def read_tei(tei: Element, source: str) -> Article:
+    """The article of one <TEI> element, which is changed in the reading."""
     etree.strip_elements(tei, "{*}listBibl", "{*}label", with_tail=False)
     about = "{*}teiHeader/{*}fileDesc/"
     ids = {id_.get("type", "").lower(): id_.text for id_ in tei.iterfind(about + "{*}sourceDesc//{*}idno")}

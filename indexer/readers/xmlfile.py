@@ -21,6 +21,7 @@ _READERS: dict[str, Callable[[Element, str], Article]] = {
 
 
 def read_xml(data: bytes, source: str, first_line: int) -> Iterator[Article | Problem]:
+    """The article of each record in an XML file, or its problem."""
     try:
         root = parse_xml(data, first_line)
     except UnreadableError:

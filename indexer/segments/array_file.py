@@ -9,7 +9,6 @@ arrays    each at a multiple of 64 bytes, then 64 bytes of padding
 """
 
 import json
-import mmap
 import os
 import struct
 import zlib
@@ -25,6 +24,7 @@ from numpy.typing import NDArray
 from protdex.indexer.atomic_files import whole_file
 from protdex.indexer.errors import DamagedError, ProtdexError
 from protdex.indexer.native.types import U8
+from protdex.indexer.segments.mapping import map_file
 
 _MAGIC = b"protdex\0"
 _START = struct.Struct("<8sIII")
@@ -33,12 +33,12 @@ _ALIGNMENT = 64
 
 
 def as_json(value: object) -> U8:
-    """A value as an array."""
+    """A value as the bytes of its JSON, to store among arrays."""
     return np.frombuffer(json.dumps(value, separators=(",", ":")).encode(), np.uint8)
 
 
 def from_json(array: U8) -> Any:
-    """What `as_json` was given."""
+    """The value that `as_json` was given."""
     return json.loads(array.tobytes())
 
 
@@ -70,26 +70,29 @@ def save_compressed(path: Path, kind: str, version: int, arrays: Mapping[str, ND
 
 
 class ArrayFile:
-    """An open file of arrays. It stays readable after it is deleted."""
+    """An open file of arrays. It stays readable after it is deleted.
 
-    def __init__(self, path: Path, kind: str, version: int) -> None:
+    Windows can neither delete nor replace a file that is mapped. One that is not `mapped` is read whole instead.
+    """
+
+    def __init__(self, path: Path, kind: str, version: int, *, mapped: bool = True) -> None:
         self.path = path
         with path.open("rb") as file:
             self.status = os.fstat(file.fileno())
             try:
-                self._map: Any = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-                compressed = self._map[:4] == zstandard.FRAME_HEADER
+                self._content = memoryview(map_file(file, self.status.st_size).data if mapped else file.read())
+                compressed = self._content[:4] == zstandard.FRAME_HEADER
                 if compressed:
-                    self._map = zstandard.decompress(memoryview(self._map))
-                magic, stored_version, self._checksum, length = _START.unpack_from(self._map)
+                    self._content = memoryview(zstandard.decompress(self._content))
+                magic, stored_version, self._checksum, length = _START.unpack_from(self._content)
             except (ValueError, MemoryError, struct.error, zstandard.ZstdError) as error:
                 raise DamagedError(path) from error
         if magic == _MAGIC and stored_version > version:
             raise ProtdexError(f"{path} was written by a newer protdex (format {stored_version}). Upgrade protdex.")
         try:
-            header = json.loads(self._map[_START.size : _START.size + length])
+            header = json.loads(self._content[_START.size : _START.size + length].tobytes())
             self.arrays: dict[str, NDArray[Any]] = {
-                name: np.frombuffer(self._map, dtype, size, _START.size + length + offset)
+                name: np.frombuffer(self._content, dtype, size, _START.size + length + offset)
                 for name, (dtype, offset, size) in header["arrays"].items()
             }
             known = (magic, stored_version, header["kind"]) == (_MAGIC, version, kind)
@@ -110,14 +113,14 @@ class ArrayFile:
 
     def verify(self) -> None:
         """Read the whole file against its checksum."""
-        if zlib.crc32(memoryview(self._map)[_CHECKED_FROM:]) != self._checksum:
+        if zlib.crc32(self._content[_CHECKED_FROM:]) != self._checksum:
             raise DamagedError(self.path)
 
     # Reading a large file for each search would be too slow, so a small one beside it says that this very file was
-    # verified. Writing to the file, or copying it, changes its inode or its change time.
+    # verified. Writing to the file, or copying it, changes its inode or one of its times.
     def _seal(self) -> tuple[Path, bytes]:
-        stamp = self.status.st_ino, self.status.st_ctime_ns, self.status.st_size
-        return self.path.with_name(f"{self.path.name}.seal"), b"%d %d %d" % stamp
+        stamp = self.status.st_ino, self.status.st_ctime_ns, self.status.st_mtime_ns, self.status.st_size
+        return self.path.with_name(f"{self.path.name}.seal"), b"%d %d %d %d" % stamp
 
     def is_sealed(self) -> bool:
         """Whether this file is known to be sound."""

@@ -1,4 +1,4 @@
-"""One strict phrase, sought in many segments."""
+"""Counting one strict phrase in many segments."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from protdex.indexer.text.words import Keys
 
 
 def count_in(parts: Iterable[tuple[Segment, CountedRanges]], ranges: int, phrase: Keys) -> tuple[I64, I64]:
-    """The ranges that have a phrase, rising, and how often each has it. The parts have `ranges` between them."""
+    """The articles or sentences that have a phrase, rising, and how often each has it. There are `ranges` in all."""
     first = used = 2 * len(phrase.starts)
     counts = PhraseCounts(np.empty(first + 2 * ranges, np.int64))
     if first:

@@ -17,7 +17,7 @@ MOST_POSITIONS = 1 << 24
 
 
 class Choice(NamedTuple):
-    """Words of which any may stand at one place of a phrase."""
+    """Words of which any may stand in one slot of a phrase, and how often they occur in all."""
 
     words: I64
     occurrences: int
@@ -31,15 +31,15 @@ class Postings(Bundle):
     entries: U8  # padded
 
     def choice(self, words: I64) -> Choice:
-        """Some words, for `phrase_positions`."""
+        """Some words as one slot of a phrase, for `phrase_positions`."""
         return Choice(words, int((self.starts[words + 1] - self.starts[words]).sum()))
 
     def positions(self, word: int) -> I64:
-        """Where a word is."""
+        """The positions of a word, rising."""
         return phrase_positions(self, [self.choice(np.array([word]))])[0]
 
     def stream(self, length: int, ids: U32) -> U32:
-        """The stream again, with ids[i] in place of word i."""
+        """The stream that was inverted, with ids[i] in place of word i."""
         stream = np.zeros(length, np.uint32)
         _scatter(self, ids, stream)
         return stream
@@ -88,7 +88,7 @@ def _scatter(postings: Postings, ids: U32, stream: U32) -> int:
 
 
 def invert(stream: U32, words: int) -> Postings:
-    """A counting sort of a stream whose ids are below `words`."""
+    """The postings of a stream whose ids are below `words`, by a counting sort."""
     starts = np.zeros(words + 1, np.uint32)
     _count(stream, starts[1:])
     starts[1] = 0
@@ -189,7 +189,7 @@ def _gather(postings: Postings, words: I64, positions: I64, found: I64) -> int:
 
 @kernel
 def _probe(postings: Postings, words: I64, positions: I64, found: I64) -> int:
-    """Whichever side is behind leaps ahead, so a rare word costs little and so do a few positions."""
+    """Note which of the words is at each position. The side that is behind leaps ahead, so a rare word costs little."""
     for word in words:
         entry, end, at = wide(postings.starts[word]), wide(postings.starts[word + 1]), 0
         while at < len(positions):
@@ -207,7 +207,7 @@ def _probe(postings: Postings, words: I64, positions: I64, found: I64) -> int:
 
 
 def phrase_positions(postings: Postings, choices: Sequence[Choice]) -> tuple[I64, I64]:
-    """Where one of some words is followed by one of some others, and so on: the starts, and the words at each."""
+    """Where a word of each choice follows one of the choice before: the start of each such phrase, and its words."""
     rarest, *others = sorted(range(len(choices)), key=lambda slot: choices[slot].occurrences)
     positions, words = np.empty((2, choices[rarest].occurrences), np.int64)
     _gather(postings, choices[rarest].words, positions, words)

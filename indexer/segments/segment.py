@@ -25,6 +25,7 @@ from protdex.indexer.text.vocabulary import GrowingVocabulary, Vocabulary
 FORMAT = 1
 SUFFIX = ".arrays"
 
+_BYTES_PER_POSITION = 6
 _QUICK = zstandard.ZstdCompressionParameters.from_level(1, source_size=1 << 16, min_match=7, hash_log=12)
 _METADATA = [field.name for field in fields(Article) if field.name != "utf8"]
 _TEXTS = ("id", "title", "source", "path")
@@ -50,7 +51,7 @@ def _hash(content: bytes) -> int:
 
 
 class SegmentBuilder:
-    """Gathers batches until it is written."""
+    """A segment under construction, which gathers batches until it is written."""
 
     def __init__(self) -> None:
         self._vocabulary = GrowingVocabulary()
@@ -148,8 +149,12 @@ class Segment:
 
     @property
     def size(self) -> int:
-        """Bytes on disk."""
+        """The size of the segment's file in bytes."""
         return self._file.status.st_size
+
+    def text_bytes(self, rows: I64 | slice = slice(None)) -> I64:
+        """About how long the text of each row, or of some, is."""
+        return np.diff(self.article_starts)[rows].astype(np.int64) * _BYTES_PER_POSITION
 
     @cached_property
     def article_sentences(self) -> I64:
@@ -167,11 +172,11 @@ class Segment:
         return self._file.arrays[column]
 
     def origin(self, row: int) -> Origin:
-        """Where a row came from."""
+        """The file that a row came from."""
         return Origin(self.texts("path")[row], *(int(self.numbers(name)[row]) for name in Origin._fields[1:]))
 
     def articles(self, rows: Iterable[int]) -> Iterator[Article]:
-        """Rows as they were read."""
+        """The articles of some rows, as they were read."""
         decompressor, starts = zstandard.ZstdDecompressor(), self.numbers("record_starts")
         for row in rows:
             record = decompressor.decompress(self._file.arrays["records"][starts[row] : starts[row + 1]].data)

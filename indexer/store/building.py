@@ -33,7 +33,7 @@ def build_segments(articles: Iterable[tuple[Article, Origin]], staging: Path) ->
 
 
 class Built(NamedTuple):
-    """The outcome of one task."""
+    """The staged segments and the problems that one task gave."""
 
     segments: list[Path]
     problems: list[Problem]

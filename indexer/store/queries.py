@@ -52,7 +52,7 @@ class StrictPhrase(query.Query):
 
 
 def matching_sentences(snapshot: Snapshot, text: str) -> I64:
-    """The first place of each sentence that a query in Whoosh's language matches, rising."""
+    """The index position that starts each sentence that a query in Whoosh's language matches, rising."""
     from whoosh.qparser import QueryParser
 
     parsed, starts = QueryParser(FIELD, SCHEMA).parse(text), [np.empty(0, np.int64)]

@@ -34,7 +34,11 @@ class Info(NamedTuple):
 
 
 class Snapshot:
-    """An article's *number* is its row plus the rows of the segments before its own."""
+    """The segments of one commit.
+
+    An article's *number* is its row plus the rows of the segments before its own. An *index position* is a position in
+    a segment's stream plus MOST_POSITIONS for each segment before that one.
+    """
 
     def __init__(self, entries: list[Entry], segments: list[Segment]) -> None:
         self.entries, self.segments = entries, segments
@@ -44,7 +48,7 @@ class Snapshot:
 
     @cached_property
     def parts(self) -> list[tuple[Segment, CountedRanges]]:
-        """Each segment with its articles."""
+        """Each segment with the bounds of its articles."""
         parts = []
         for entry, segment, base in zip(self.entries, self.segments, self.bases.tolist(), strict=False):
             hidden = np.zeros(len(segment), np.uint8)
@@ -59,19 +63,19 @@ class Snapshot:
 
     @cached_property
     def article_starts(self) -> I64:
-        """A *place* is a position plus MOST_POSITIONS for each segment before its own. The first of each article."""
+        """The index position at which each article starts."""
         starts = (each.article_starts[:-1] + np.int64(n * MOST_POSITIONS) for n, each in enumerate(self.segments))
         return np.concatenate([np.empty(0, np.int64), *starts])
 
     def by_segment(self, index_positions: I64) -> Iterator[tuple[Segment, slice, U32]]:
-        """Rising places as runs, each with its segment and its positions."""
+        """Rising index positions in runs: each run's segment, its slice, and its positions within the segment."""
         bounds = np.searchsorted(index_positions, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()
         for segment, start, end in zip(self.segments, bounds, bounds[1:], strict=False):
             if start < end:
                 yield segment, slice(start, end), (index_positions[start:end] % MOST_POSITIONS).astype(np.uint32)
 
     def sentence_starts(self, index_positions: I64) -> I64:
-        """The first place of the sentence that each of some rising places is in."""
+        """The index position that starts the sentence around each of some rising index positions."""
         firsts = index_positions - index_positions % MOST_POSITIONS
         for segment, run, positions in self.by_segment(index_positions):
             firsts[run] += segment.sentence_starts[range_of(segment.sentence_starts, positions)]
@@ -88,12 +92,12 @@ class Snapshot:
         return np.concatenate([np.empty(0, np.int64), *(each.numbers(column) for each in self.segments)])
 
     def locate(self, numbers: I64) -> Iterator[tuple[int, int]]:
-        """The segment and the row of articles."""
+        """The segment's number and the row of each of some articles."""
         segment_numbers = range_of(self.bases, numbers)
         return zip(segment_numbers.tolist(), (numbers - self.bases[segment_numbers]).tolist(), strict=True)
 
     def articles(self, numbers: I64) -> Iterator[Article]:
-        """Articles by number."""
+        """The articles with some numbers."""
         for segment_number, rows in groupby(self.locate(numbers), key=lambda pair: pair[0]):
             yield from self.segments[segment_number].articles(row for _, row in rows)
 
@@ -101,8 +105,12 @@ class Snapshot:
         """The articles that have a strict phrase, and how often each has it."""
         return count_in(self.parts, self.size, phrase)
 
+    def text_bytes(self) -> int:
+        """About how much text the segments hold."""
+        return sum(int(segment.text_bytes().sum()) for segment in self.segments)
+
     def info(self) -> Info:
-        """Counts leave out hidden articles."""
+        """The size of the index. Counts leave out hidden articles."""
         sentences = sum(entry.doc_count() for entry in self.entries)
         positions = sum(int(np.diff(ranges.starts)[ranges.hidden == 0].sum()) for _, ranges in self.parts)
         size = sum(segment.size for segment in self.segments)
@@ -118,7 +126,9 @@ class Commit(NamedTuple):
     stamp: tuple[int, int]
 
     def is_latest(self) -> bool:
-        """A commit deletes the table of contents before it."""
+        """Whether no commit has followed. Each deletes the table of contents before it, but Windows may refuse."""
+        if os.name == "nt" and toc_path(Path(self.toc).parent, self.generation + 1).exists():
+            return False
         with suppress(OSError):
             return _stamp(self.toc) == self.stamp
         return False

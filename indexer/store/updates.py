@@ -27,7 +27,7 @@ _SMALL_SEGMENTS = 3
 
 
 class Added(NamedTuple):
-    """What adding did."""
+    """What one run of `Index.add` did, in numbers of articles and of files."""
 
     articles: int  # new to the index
     replaced: int  # taking the place of an older or poorer copy
@@ -76,7 +76,7 @@ def add(folder: Path, paths: Iterable[str | os.PathLike[str]], encoding: str, wo
         rounds = total // (workers.count * _MOST_TASK) + 1
         tasks = in_tasks(split_files(files, encoding), max(total // (workers.count * rounds) + 1, _LEAST_TASK))
         unfinished, faulty = {file.path for file in files}, set[str]()
-        with closing(workers.map(Build(writer.staging, encoding, writer.began_ns), tasks, total)) as results:
+        with closing(workers.map(Build(writer.staging, encoding, writer.began_ns), tasks, total, total)) as results:
             for built in results:
                 problems += built.problems
                 faulty |= built.faulty

@@ -1,8 +1,11 @@
 """Changing an index under Whoosh's lock. A commit is one rename, so a crash leaves the last one whole."""
 
+import gc
+import os
 import shutil
 import time
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +20,14 @@ from protdex.indexer.segments.segment import SUFFIX, Segment
 from protdex.indexer.store.identity import copies
 from protdex.indexer.store.snapshot import Snapshot, open_latest
 from protdex.indexer.toc import NAME, Entry, Storage, latest_generation, write_entries
+
+
+def sweep_unmapped(folder: Path) -> None:
+    """Delete the files that a commit had to leave because this process had them mapped, as happens on Windows."""
+    if os.name == "nt":
+        gc.collect()
+        with suppress(ProtdexError, OSError), Writer(folder):  # or the next writer sweeps
+            pass
 
 
 class Writer:

@@ -40,7 +40,7 @@ def _with_gaps(ids: U32, first_words: I64, stream: U32) -> int:
 
 
 class Batch:
-    """The articles' texts, joined by blank lines.
+    """Some articles' texts, joined by blank lines and cut into sentences and words.
 
     A *stream* has an id for each word and a 0 after each sentence, so no phrase crosses a sentence's end.
     A *position* is an index into a stream. Arrays of starts have one entry more, for the end of the last.
@@ -66,14 +66,14 @@ class Batch:
         self.article_positions: I64 = self.sentence_positions[self.article_sentences]
 
     def stream(self, ids: U32, room: U32 | None = None) -> U32:
-        """The stream for an id of each word, in a new array or at the start of a long enough one."""
+        """The batch's stream, given the id of each word. It is a new array, or the start of a long enough `room`."""
         length = self.sentence_positions[-1]
         stream = np.empty(length, np.uint32) if room is None else room[:length]
         _with_gaps(ids, self.sentence_words, stream)
         return stream
 
     def spans(self, positions: U32 | I64, lengths: U32 | I64) -> tuple[U32, U32]:
-        """The first byte of phrases in the stream, and the byte after each."""
+        """The byte offsets at which some phrases of the stream start and end."""
         first = positions - range_of(self.sentence_positions, positions)
         return self.words.starts[first], self.words.ends[first + lengths - 1]
 
@@ -86,12 +86,12 @@ class Batch:
         return words + range_of(self.sentence_words, words) + after
 
     def offsets(self, byte_offsets: U32) -> I64:
-        """Bytes of the batch as code points into their articles."""
+        """Byte offsets into the batch as offsets in code points into their articles."""
         points = code_points(self.words.text, np.concatenate([self.article_bytes, byte_offsets]))
         return points[len(self.article_bytes) :] - points[range_of(self.article_bytes, byte_offsets)]
 
     def sentences(self, numbers: I64 | None = None) -> list[Sentence]:
-        """Some sentences by number, or all."""
+        """The sentences with some numbers, or all of them."""
         starts, ends = (
             each if numbers is None else each[numbers] for each in (self.sentence_starts, self.sentence_ends)
         )

@@ -1,4 +1,4 @@
-"""Words divided into pieces, at dashes, dots and changes between letters and digits, with the punctuation between."""
+"""The tagger's tokens: words divided at dashes, dots and changes between letters and digits, and punctuation marks."""
 
 import numpy as np
 

@@ -28,7 +28,7 @@ class Vocabulary(Bundle):
         return len(self.offsets) - 1
 
     def find(self, keys: Keys) -> U32:
-        """The id of each key."""
+        """The id of each key, or 0 for one that is not here."""
         ids = np.empty(len(keys.starts), np.uint32)
         _find(self, keys, _no_recent_keys(len(ids)), ids)
         return ids
@@ -38,7 +38,7 @@ class Vocabulary(Bundle):
         return Keys(self.blob, self.offsets[:-1], self.offsets[1:], 0)
 
     def strings(self, ids: I64 | None = None) -> list[str]:
-        """Some keys, or every key by id."""
+        """The keys with some ids as text, or every key by id."""
         starts, ends = (
             (self.offsets[:-1], self.offsets[1:]) if ids is None else (self.offsets[ids], self.offsets[ids + 1])
         )
@@ -107,7 +107,7 @@ def _no_recent_keys(keys: int) -> I64:
 
 @inline
 def _recall(recent: I64, keys: Keys, key: int) -> tuple[int, int, int, bool]:
-    """A key's place among the recent ones, its two parts, and whether it is there."""
+    """A key's cell in the table of recent ones, its two parts, and whether it is there."""
     start = wide(keys.starts[key])
     length, fold = min(keys.ends[key] - start, _RECENT_BYTES + 1) & 15, _folding(keys, key)
     first = (load8(keys.text, start) | fold) & _FIRST_MASKS[length]
@@ -150,7 +150,7 @@ def _add(vocabulary: Vocabulary, size: int, keys: Keys, recent: I64, ids: U32) -
 
 
 class GrowingVocabulary:
-    """Gives each new key the next id."""
+    """A vocabulary under construction, which gives each new key the next id."""
 
     def __init__(self) -> None:
         self._table = Vocabulary(np.zeros(1, np.uint32), np.zeros(2, np.uint32), np.zeros(PADDING, np.uint8))
@@ -190,6 +190,6 @@ class GrowingVocabulary:
         return Vocabulary(table.slots, table.offsets[: self._size + 1], table.blob).strings()
 
     def freeze(self, slots_per_key: float) -> Vocabulary:
-        """The keys so far. More slots make a search for an unknown key shorter, and fewer save space."""
+        """The keys so far as a `Vocabulary`. More slots shorten the search for an unknown key, and fewer save space."""
         size = self._size
         return self._resized(int(slots_per_key * size) + 1, size, int(self._table.offsets[size]))

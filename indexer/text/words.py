@@ -107,7 +107,10 @@ def _bridge(text: U8, kinds: U8, at: int) -> tuple[int, bool]:
 
 @kernel
 def _find_words(text: U8, kinds: U8, bitmaps: I64, starts: U32, ends: U32) -> int:
-    """Three bitmaps of the text's bytes first: inside a word, first of a superscript, and in a word but not ASCII."""
+    """Write where each word starts and ends, and return their number.
+
+    Three bitmaps of the text's bytes come first: inside a word, first of a superscript, and in a word but not ASCII.
+    """
     blocks = len(bitmaps) // 3
     inside, raised, foreign = bitmaps[:blocks], bitmaps[blocks : 2 * blocks], bitmaps[2 * blocks :]
     done, raised_end = 0, -1
@@ -176,7 +179,7 @@ class Keys(Bundle):
 
 
 def padded(text: bytes) -> U8:
-    """Text as kernels read it."""
+    """Text as kernels read it, with zero bytes after its end."""
     return np.frombuffer(text + bytes(PADDING), np.uint8)
 
 
@@ -236,7 +239,7 @@ def code_points(text: U8, offsets: U32 | I64) -> I64:
 
 
 def query_keys(name: str) -> Keys:
-    """The keys of a query's words."""
+    """The keys of a query's words. A query without a word is an error."""
     words = Words(encode(name))
     if not len(words):
         raise ProtdexError(f"{name!r} has no letter or digit to search for. Give a name such as p53.")

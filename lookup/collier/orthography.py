@@ -35,7 +35,7 @@ def orthographic_classes(word: str) -> list[str]:
 
 
 def orthographic_class(word: str) -> str:
-    """The deterministic feature. It is empty for a word of another script."""
+    """The paper's deterministic feature: the first class that a word fits. It is empty for another script."""
     return "".join(orthographic_classes(word)[:1])
 
 

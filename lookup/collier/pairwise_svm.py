@@ -24,7 +24,7 @@ _LEAST_POSTINGS = 8
 
 @dataclass(frozen=True)
 class PairwiseSVMs(Bundle):
-    """Support vectors, which the machines share. Vector v has the coefficients from starts[v] to starts[v + 1]."""
+    """An SVM for every two tags, with shared support vectors. Vector v has coefficients starts[v] to starts[v + 1]."""
 
     vectors: U32  # a run for each slot, with every vector's feature
     starts: I64
@@ -53,7 +53,7 @@ def _pair_key(first: Any, second: Any) -> Any:
 
 
 def slot_pairs(slots: int) -> list[tuple[int, int]]:
-    """Each slot with itself, and then every two."""
+    """The pairs of slots: each with itself, and then every two."""
     return [*((slot, slot) for slot in range(slots)), *combinations(range(slots), 2)]
 
 
@@ -127,7 +127,7 @@ def _decide(model: PairwiseSVMs, pairs: _Pairs, example: U32, totals: F32) -> in
 
 @inline
 def _elect(totals: F32, votes: I64, narrowest: F32) -> int:
-    """A tie goes to the first tag. `narrowest` gets each tag's worst decision value against any other."""
+    """The tag with most votes, the first in a tie. `narrowest` gets each tag's worst decision value against another."""
     for tag in range(len(votes)):
         votes[tag], narrowest[tag] = 0, 1e30
     machine = winner = 0
@@ -176,7 +176,7 @@ def _tag(
 
 
 class PairwiseClassifier:
-    """Sound machines, ready to run. Frequent pairs have explicit weights, which for every pair would fill memory."""
+    """Checked SVMs, ready to run. Only frequent pairs have explicit weights, since all of them would fill memory."""
 
     def __init__(self, model: PairwiseSVMs, slots: int, tags: int) -> None:
         self.model, self.slots, self.tags = model, slots, tags
@@ -207,7 +207,7 @@ class PairwiseClassifier:
         """Each word's tag and its narrowest win, from left to right in each run of words.
 
         The first slots are for the tags before a word: history[step, tag], with a last tag for the run's start.
-        `features` has a line for each other slot.
+        `features` has a row for each other slot.
         """
         words = features.shape[1]
         examples = np.empty((words, self.slots), np.uint32)

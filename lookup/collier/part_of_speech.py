@@ -30,7 +30,7 @@ class Lexicon:
         return next(filter(None, map(self.tags.get, clues(word))), "NN")
 
     def tag(self, words: Iterable[str]) -> list[tuple[str, str]]:
-        """As NLTK's taggers."""
+        """Each word with its likeliest tag, as NLTK's taggers give them."""
         return [(word, self.tags.get(word) or self._guess(word)) for word in words]
 
 

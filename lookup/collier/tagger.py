@@ -68,7 +68,7 @@ class CollierTakeuchi:
 
     @property
     def offsets(self) -> range:
-        """The window's places."""
+        """The offset of each word of the window from the word to be tagged."""
         return range(-self.window[0], self.window[1] + 1)
 
     @property
@@ -121,7 +121,7 @@ class WordTokens:
         return hashed(values) + np.uint32(1)
 
     def features(self, settings: CollierTakeuchi, speech: PosTagger | None) -> U32:
-        """A line for each slot of the window."""
+        """The feature of each word, in a row for each slot of the window."""
         columns = {name: self._column(name, speech) for name in settings.features}
         return np.array(
             [
@@ -133,7 +133,7 @@ class WordTokens:
 
 
 class PaperTagger:
-    """A trained model. Tag 0 is O, and class c has the tags 2c + 1 for B and 2c + 2 for I."""
+    """A trained model of the paper's kind. Tag 0 is O, and class c has the tags 2c + 1 for B and 2c + 2 for I."""
 
     def __init__(
         self, settings: CollierTakeuchi, classes: Sequence[str], machines: PairwiseSVMs, speech: PosTagger | None = None

@@ -1,4 +1,4 @@
-"""Names to look up."""
+"""A dictionary: the names to look up, ready to be matched all at once."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -66,7 +66,7 @@ class Dictionary:
 
     @classmethod
     def load(cls, *paths: str | os.PathLike[str], encoding: str = "utf-8") -> Self:
-        """The names of some files together. docs/dictionaries.md has their formats."""
+        """A dictionary of the names in some files. docs/dictionaries.md has their formats."""
         files = [read_dictionary(Path(path), encoding) for path in paths]
         return cls(chain.from_iterable(each.names for each in files), [gene for each in files for gene in each.genes])
 
@@ -86,7 +86,7 @@ class Dictionary:
 
     @cached_property
     def thesaurus(self) -> Thesaurus | None:
-        """None for a plain list."""
+        """The dictionary's genes with their synonyms, or None for a plain list."""
         return Thesaurus.shipped() if self._genes is None else Thesaurus.build(self._genes) if self._genes else None
 
     def matches(self, batch: Batch, overlapping: bool = False) -> Matches:

@@ -40,7 +40,7 @@ _DATE = re.compile(rf"\n(?=\d|...-0)({_DATES}) *(?=\n)")
 
 
 class Gene(NamedTuple):
-    """A row of a table that says which names mean the same."""
+    """A gene or family with the names that mean it."""
 
     symbol: str
     names: list[str]  # the symbol first

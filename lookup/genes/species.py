@@ -32,7 +32,7 @@ _SHARE = 0.25  # of the mentions of the article's main species; antibodies and v
 
 @cache
 def species_bits(*names: str) -> int:
-    """The bits of some species."""
+    """Some species as a mask, with a bit for each."""
     if unknown := [name for name in names if name not in SPECIES]:
         raise ProtdexError(f"{unknown[0]!r} is not a species that protdex tells apart. Use {', '.join(SPECIES)}.")
     return sum(1 << number for number, name in enumerate(SPECIES) if name in names)
@@ -54,7 +54,7 @@ def species_words() -> Dictionary:
 
 
 def species_of(matches: Matches, article_positions: I64 | U32) -> I64:
-    """Each article's species."""
+    """The mask of each article's species, from the matches of `species_words`."""
     kinds = np.repeat(np.arange(len(SPECIES)), [words.count("|") + 1 for _, words in SPECIES.values()])
     cells = range_of(article_positions, matches.positions) * len(SPECIES) + kinds[matches.names]
     counts = np.bincount(cells, minlength=(len(article_positions) - 1) * len(SPECIES)).reshape(-1, len(SPECIES))

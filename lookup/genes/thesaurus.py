@@ -27,12 +27,12 @@ def checksum(text: str) -> int:
 
 
 def checksums(texts: Iterable[str]) -> U32:
-    """Rising, and each once."""
+    """The distinct checksums of some strings, rising."""
     return np.unique(np.fromiter(map(checksum, texts), np.uint32))
 
 
 def listed_under(keys: U32, text: str) -> slice:
-    """Where rising checksums have that of a string."""
+    """The slice of rising checksums that equal that of a string."""
     number = checksum(text)
     start = end = int(keys.searchsorted(np.uint32(number)))
     if start < len(keys) and keys.item(start) == number:
@@ -47,7 +47,7 @@ def _identifier_keys(identifier: str) -> list[str]:
 
 
 class Thesaurus:
-    """Genes by number. It is flat arrays, so that the shipped one opens at once."""
+    """Genes by number, with their names and identifiers. It is flat arrays, so that the shipped one opens at once."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._arrays = dict(arrays)
@@ -66,7 +66,7 @@ class Thesaurus:
         uses: Mapping[tuple[str, int], int] | None = None,
         **more: NDArray[Any],
     ) -> Self:
-        """`members` has the numbers of each family's members, and nothing for a gene."""
+        """A thesaurus of some genes. `members` has the numbers of each family's members, and nothing for a gene."""
         records = [
             "\n".join([*map(_SEPARATOR.join, (gene.names, gene.identifiers)), gene.taxon]).encode() for gene in genes
         ]
@@ -95,12 +95,12 @@ class Thesaurus:
     @classmethod
     @cache
     def shipped(cls) -> Self:
-        """HGNC, MGI, RGD and FamPlex, with what the 5,000 eLife articles show of their names."""
+        """The thesaurus of HGNC, MGI, RGD and FamPlex, with what the 5,000 eLife articles show of their names."""
         return cls(ArrayFile(THESAURUS, *_KIND).arrays)
 
     @cached_property
     def fingerprint(self) -> int:
-        """What a cache that depends on this is keyed by."""
+        """A checksum of the contents, which keys any cache that depends on them."""
         return zlib.crc32(self.popularity.data, zlib.crc32(self._arrays["records"].data))
 
     def save(self, path: Path) -> None:
@@ -108,7 +108,7 @@ class Thesaurus:
         save_compressed(path, *_KIND, self._arrays)
 
     def gene(self, number: int) -> Gene:
-        """A gene or family."""
+        """The gene or family with a number."""
         if number not in self._genes:
             start, end = self._arrays["record_starts"][number : number + 2]
             names, identifiers, taxon = self._arrays["records"][start:end].tobytes().decode().split("\n")

@@ -14,7 +14,7 @@ _NAME, _BRANCHES, _INNER = 1, 2, 4
 
 @dataclass(frozen=True)
 class Trie(Bundle):
-    """Node i is the phrase of word i alone, for each word. Longer phrases have the nodes after those."""
+    """Names as a tree of word ids. Node i is the phrase of word i alone, and longer phrases have the nodes after."""
 
     flags: U8  # by node: is a name; has children; and, for a word, is in some name but not as its first
     names: U32  # by node: the first name that has these words
@@ -105,7 +105,7 @@ def _candidates(trie: Trie, stream: U32, found: U32) -> int:
 def _match(
     trie: Trie, stream: U32, candidates: U32, overlapping: bool, positions: U32, lengths: U32, names: U32
 ) -> int:
-    """Returns the number of matches, even if there was no room to write them all."""
+    """Write the matches that there is room for, and return the number of all."""
     count = reached = 0
     for start in candidates:
         if start < reached:

@@ -1,4 +1,4 @@
-"""A segment's form_index: its words by the names they can stand for, and its abbreviations, sections and species."""
+"""A segment's words by the names that they can stand for, with its abbreviations, sections and species."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -98,7 +98,7 @@ class _BuildFormIndex:
 
 
 class FormIndex:
-    """One segment's."""
+    """The table that finds, in one segment, every spelling of a name."""
 
     def __init__(self, segment: Segment, arrays: Arrays) -> None:
         self.segment, self.arrays = segment, arrays
@@ -159,17 +159,18 @@ class FormIndex:
                     )
 
     def definitions(self, key: str) -> list[Defined]:
-        """Those whose short or long form has a `name_key`."""
+        """The segment's definitions whose short or long form has a `name_key`."""
         starts, numbers = self.arrays["definition_starts"], self.arrays["definition_numbers"]
         spans = (starts[number : number + 2] for number in numbers[listed_under(self.arrays["definition_keys"], key)])
         return [Defined(*from_json(self.arrays["definitions"][start:end])) for start, end in spans]
 
 
 def form_indexes(snapshot: Snapshot, workers: Workers) -> list[FormIndex]:
-    """Of every segment, made now if need be."""
+    """The form index of every segment, made now if need be."""
     missing = [segment for segment in snapshot.segments if read_cache(segment, _NAME) is None]
     if missing:
-        made = workers.map(_BuildFormIndex(missing), range(len(missing)), sum(map(len, missing)))
+        size = sum(int(segment.text_bytes().sum()) for segment in missing)
+        made = workers.map(_BuildFormIndex(missing), range(len(missing)), sum(map(len, missing)), size)
         for segment, arrays in zip(missing, made, strict=True):
             write_cache(segment, _NAME, arrays)
     return [each.derived.setdefault("form_index", FormIndex(each, each.derived[_NAME])) for each in snapshot.segments]

@@ -22,7 +22,7 @@ _LETTER_AND_NUMBER = re.compile(r"[A-Z]\d{1,3}")  # days, residues, panels and s
 
 
 class QueryName(NamedTuple):
-    """One name of what a query means."""
+    """One name that a search looks for, with what an article must show for it to count."""
 
     name: NamePattern
     genes: frozenset[int] | None  # what a tagged mention must be linked to, to support it; None for anything
@@ -39,7 +39,7 @@ def are_meant(names: Sequence[QueryName], which: I64, genes: I64) -> NDArray[np.
 
 
 class Meaning(NamedTuple):
-    """What a query means."""
+    """The gene that a query was taken for, the others that it could mean, and the names to look for."""
 
     gene: int | None
     candidates: list[int]  # every gene that has the name, likeliest first
@@ -56,7 +56,7 @@ def _partners(key: str, form_indexes: Sequence[FormIndex]) -> dict[str, list[tup
 
 
 class Resolver:
-    """Knows a thesaurus, and how far the shipped corpus trusts each spelling."""
+    """Turns queries into genes and names, by a thesaurus and by how far the shipped corpus trusts each spelling."""
 
     def __init__(self, thesaurus: Thesaurus | None = None) -> None:
         self.shipped = Thesaurus.shipped()
@@ -66,7 +66,7 @@ class Resolver:
     @staticmethod
     @lru_cache(4)
     def of(thesaurus: Thesaurus | None) -> "Resolver":
-        """One for each thesaurus, since it remembers names."""
+        """The resolver of a thesaurus. It is shared, since it remembers names."""
         return Resolver(thesaurus)
 
     def _genes(self, query: str) -> tuple[int | None, list[int]]:
@@ -126,7 +126,7 @@ class Resolver:
                     )
 
     def resolve(self, query: str, form_indexes: Sequence[FormIndex] = (), family: bool = False) -> Meaning:
-        """The query's own spelling comes first, unless it is an identifier."""
+        """What a query means. Its own spelling is the first of the names, unless it is an identifier."""
         gene, candidates = self._genes(query)
         genes = [] if gene is None else [gene, *(self.thesaurus.members(gene) if family else ())]
         names = [each for its in genes for each in self._names(its)]

@@ -46,11 +46,11 @@ class Recogniser(ABC):
 
     @cached_property
     def linker(self) -> Linker | None:
-        """It remembers the names that it has seen."""
+        """What chooses the genes of names, if there are genes to choose from."""
         return None if self.thesaurus is None else Linker(self.thesaurus)
 
     def species(self, batch: Batch) -> I64:
-        """Each article's, if genes are to be chosen."""
+        """The mask of each article's species, which matter only if genes are to be chosen."""
         if not self.linker:
             return np.zeros(len(batch.articles), np.int64)
         return species_of(species_words().matches(batch), batch.article_positions)
@@ -83,7 +83,7 @@ class Recogniser(ABC):
         return [ids, coded, counts.mentions, sources, *genes, *_verdicts(found, counts.firsts)]
 
     def counts(self, articles: Iterable[Article]) -> list[Block]:
-        """Rows of `NameCount`."""
+        """The articles' names, as blocks of `NameCount` rows."""
         blocks = []
         for batch in batches(articles):
             found = self.find(batch)
@@ -119,11 +119,11 @@ class Recogniser(ABC):
         ]
 
     def mentions(self, articles: Iterable[Article]) -> list[Block]:
-        """Rows of `Mention`."""
+        """The articles' mentions, as blocks of `Mention` rows."""
         return [self._mention_block(batch, self.find(batch)) for batch in batches(articles)]
 
     def annotated(self, articles: Iterable[Article]) -> list[Annotated]:
-        """Every article, those without a mention too."""
+        """Each article with its mentions, also if it has none."""
         results = []
         for batch in batches(articles):
             found = self.find(batch)

@@ -19,7 +19,7 @@ class NameCount(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """One mention. Offsets count code points into the article's text, with the end left out."""
+    """One mention of a name. Offsets count code points into the article's text, with the end left out."""
 
     article: str
     start: int

@@ -79,7 +79,7 @@ def tagged_in(batch: Batch, tagging: Recogniser) -> tuple[dict[str, NDArray[Any]
 
 @dataclass(frozen=True)
 class _Tag:
-    """The job. Positions count from each article's first, and names are checksums."""
+    """The job of tagging articles. Positions count from each article's first, and names are checksums."""
 
     tagging: Recogniser
 
@@ -145,7 +145,7 @@ def _fill(
 
 
 def senses(snapshot: Snapshot, thesaurus: Thesaurus, numbers: I64, workers: Workers) -> list[Senses]:
-    """Of every segment, with at least some articles tagged."""
+    """The tagged mentions of every segment, after tagging any of some articles that has not been yet."""
     name = _cache_name(thesaurus)
 
     def current(segment: Segment) -> Senses:

@@ -19,7 +19,10 @@ from protdex.lookup.rows import Block
 
 
 class StrictLookup(Recogniser):
-    """A definition counts towards a gene when its long form is in the dictionary, so an index's text is not read."""
+    """The recogniser that finds a dictionary's names by the strict rule.
+
+    A definition counts towards a gene when its long form is in the dictionary, so an index's text is not read.
+    """
 
     def __init__(self, dictionary: Dictionary, overlapping: bool = False) -> None:
         self.dictionary, self.overlapping, self.thesaurus = dictionary, overlapping, dictionary.thesaurus
@@ -73,4 +76,4 @@ class _OnSegment:
 def index_counts(lookup: StrictLookup, snapshot: Snapshot, workers: Workers) -> Iterator[Block]:
     """Rows of `NameCount` for a whole index."""
     parts = [(segment, ranges.hidden) for segment, ranges in snapshot.parts]
-    return workers.map(_OnSegment(lookup, parts), range(len(parts)), snapshot.size)
+    return workers.map(_OnSegment(lookup, parts), range(len(parts)), snapshot.size, snapshot.text_bytes())

@@ -25,7 +25,7 @@ class Found(NamedTuple):
 
 
 class Counts(NamedTuple):
-    """Article articles[i] has the name of codes[i] so many times, first as mention firsts[i]."""
+    """Names counted by article: articles[i] has the name of codes[i] so many times, first as mention firsts[i]."""
 
     articles: U32
     codes: U32
@@ -51,7 +51,7 @@ def _count_by_article(
 
 
 def count_by_article(starts: U32, codes: U32, article_starts: I64 | U32, names: int) -> Counts:
-    """Count names at rising places by article: most mentions first, and then in the order of the first mention."""
+    """Count names with rising starts by article: most mentions first, and then in the order of the first mention."""
     articles, firsts, mentions = np.empty((3, len(starts)), np.uint32)
     rows = _count_by_article(
         starts, codes, article_starts.astype(np.int64), np.empty(names, np.uint32), articles, firsts, mentions

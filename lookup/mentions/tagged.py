@@ -15,7 +15,7 @@ from protdex.lookup.tagger.interface import Tagger
 
 
 class TaggerRecogniser(Recogniser):
-    """A mention's name is its text, with plain spaces."""
+    """The recogniser that finds what a tagger takes for names. A mention's name is its text, with plain spaces."""
 
     def __init__(self, tagger: Tagger, min_confidence: float, thesaurus: Thesaurus | None) -> None:
         self.tagger, self.min_confidence, self.thesaurus = tagger, min_confidence, thesaurus

@@ -29,7 +29,10 @@ def _word_keys(word: str, first: bool) -> tuple[set[str], set[str]]:
 
 
 class VariantLookup(Recogniser):
-    """A plain list gets synonyms from the shipped tables. Any other dictionary has its own among its names."""
+    """The recogniser that finds a dictionary's names in all their spellings.
+
+    A plain list gets synonyms from the shipped tables. Any other dictionary has its own among its names.
+    """
 
     def __init__(self, dictionary: Dictionary, overlapping: bool = False) -> None:
         self.dictionary, self.overlapping, self._resolver = dictionary, overlapping, Resolver.of(dictionary.thesaurus)

@@ -52,6 +52,7 @@ def _bioc_document(label: str, annotated: Annotated) -> dict[str, Any]:
 
 
 def bioc_json(articles: Iterable[Annotated]) -> Iterator[str]:
+    """The text of one BioC collection in JSON, in pieces."""
     yield json.dumps(_COLLECTION | {"infons": {}}).removesuffix("}") + ', "documents": ['
     for number, each in enumerate(labelled(articles)):
         yield ("," if number else "") + "\n" + json.dumps(_bioc_document(*each), ensure_ascii=False)
@@ -69,6 +70,7 @@ def _xml_infons(part: dict[str, Any]) -> str:
 
 
 def bioc_xml(articles: Iterable[Annotated]) -> Iterator[str]:
+    """The text of one BioC collection in XML, in pieces."""
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection>'
     yield "".join(_element(*field) for field in _COLLECTION.items()) + "\n"
     for label, annotated in labelled(articles):

@@ -27,6 +27,8 @@ class TextRun(NamedTuple):
 
 
 class Paragraph(NamedTuple):
+    """A paragraph or heading, as runs of text."""
+
     parts: list[TextRun]
     is_heading: bool
 
@@ -77,7 +79,10 @@ def _proteins(mentions: Iterable[Mention]) -> list[Protein]:
 
 
 def mark(annotated: Annotated, matched: Sequence[tuple[int, int]] = ()) -> Marked:
-    """`sought` has the spans of a search's mentions, which stand out, also where the recogniser found no name."""
+    """An article laid out for its template. `matched` has the spans of a search's mentions.
+
+    Those stand out, also where the recogniser found no name.
+    """
     article, mentions = annotated
     covered = {offset for start, end in matched for offset in range(start, end)}
     named = {offset for each in mentions for offset in range(each.start, each.end)} if matched else set()

@@ -26,6 +26,7 @@ def _sentence_tokens(annotated: Annotated, edges: list[int]) -> Iterator[list[tu
 
 
 def iob2(articles: Iterable[Annotated]) -> Iterator[str]:
+    """The text of an IOB2 file, in pieces."""
     for label, annotated in labelled(articles, one_word):
         text, mentions = annotated.article.text, apart(annotated.mentions)
         ends, last = [each.end for each in mentions], None

@@ -9,15 +9,17 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def kind_of(mention: Mention) -> str:
+    """A mention's class as one word."""
     return re.sub(r"[^\w-]", "_", mention.kind or "protein")
 
 
 def ncbi_type(mention: Mention) -> str:
-    """NCBI's tools call a gene and its product alike a Gene."""
+    """A mention's class as NCBI's tools name it. They call a gene and its product alike a Gene."""
     return "Gene" if kind_of(mention) == "protein" else kind_of(mention)
 
 
 def one_word(name: str) -> str:
+    """A name without spaces, bars and control characters."""
     return re.sub(r"[\s|]", "_", CONTROL.sub(" ", name))
 
 

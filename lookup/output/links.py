@@ -17,7 +17,7 @@ _GENE_PAGES = {
 
 
 class Link(NamedTuple):
-    """The address is empty for an identifier of a database that is not known."""
+    """An identifier and its web address, which is empty for a database that is not known."""
 
     label: str
     url: str

@@ -31,7 +31,7 @@ def apart(mentions: Sequence[Mention]) -> list[Mention]:
 
 
 def passages(annotated: Annotated) -> Iterator[Passage]:
-    """A BioC or PubTator passage comes out where it went in, since each has an entry in the outline."""
+    """An article's paragraphs with their mentions. A BioC or PubTator passage comes out where it went in."""
     article, mentions = annotated
     text, starts = article.text, [mention.start for mention in mentions]
     reach = [0, *accumulate((mention.end for mention in mentions), max)]

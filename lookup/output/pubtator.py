@@ -17,6 +17,7 @@ def _title_end(annotated: Annotated) -> int:
 
 
 def pubtator(articles: Iterable[Annotated]) -> Iterator[str]:
+    """The text of a PubTator file, in pieces."""
     for label, annotated in labelled(articles, one_word):
         text = _NOT_PUBTATOR.sub(" ", annotated.article.text)
         title = text[: _title_end(annotated)].rstrip()  # readers drop spaces at a line's end

@@ -14,7 +14,7 @@ from protdex.lookup.search.occurrences import Occurrences
 
 
 class SentenceHit(NamedTuple):
-    """A sentence that mentions what was sought. Offsets count code points into the article's text."""
+    """A sentence that mentions the query. Offsets count code points into the article's text."""
 
     query: str
     article: str

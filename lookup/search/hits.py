@@ -10,7 +10,7 @@ from protdex.indexer.text.words import query_keys
 
 
 class Hit(NamedTuple):
-    """An article that mentions what was sought."""
+    """An article that mentions the query."""
 
     query: str
     article: str
@@ -31,11 +31,11 @@ def ranked(numbers: I64, mentions: I64) -> tuple[I64, I64]:
 
 
 def hits(snapshot: Snapshot, query: str, numbers: I64, mentions: I64) -> list[Hit]:
-    """Rows for articles."""
+    """The rows for some articles of a search."""
     ids, titles, sources = [snapshot.texts(column)[numbers].tolist() for column in ("id", "title", "source")]
     return list(map(_new_hit, zip(repeat(query), ids, mentions.tolist(), titles, sources)))
 
 
 def strict_hits(snapshot: Snapshot, name: str) -> list[Hit]:
-    """Counted in the postings, with no list of places."""
+    """The articles that have a name by the strict rule. They are counted in the postings, with no list of positions."""
     return hits(snapshot, name, *ranked(*snapshot.count(query_keys(name))))

@@ -22,7 +22,7 @@ from protdex.lookup.spelling.keys import has_lost_case
 
 
 class Occurrences(NamedTuple):
-    """Phrases by rising place, as `Snapshot` has places. Phrase i is forms[codes[i]]."""
+    """Phrases of an index, by rising index position. Phrase i is forms[codes[i]]."""
 
     index_positions: I64
     lengths: I64
@@ -30,7 +30,7 @@ class Occurrences(NamedTuple):
     forms: Sequence[str]
 
     def only(self, kept: NDArray[Any]) -> Self:
-        """Some of them."""
+        """The phrases that a mask or some numbers pick."""
         return self._replace(
             index_positions=self.index_positions[kept], lengths=self.lengths[kept], codes=self.codes[kept]
         )
@@ -54,7 +54,7 @@ def _shown(snapshot: Snapshot, found: Occurrences) -> Occurrences:
 
 
 def strict_occurrences(snapshot: Snapshot, name: str) -> Occurrences:
-    """Every occurrence, overlapping ones too."""
+    """Every occurrence of a name by the strict rule, overlapping ones too."""
     keys, runs = query_keys(name), [np.empty(0, np.int64)]
     for number, segment in enumerate(snapshot.segments):
         words = segment.vocabulary.find(keys).astype(np.int64)

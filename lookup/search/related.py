@@ -1,4 +1,4 @@
-"""Around a search: the proteins mentioned with this one, completions of a name, and spellings to try."""
+"""The proteins that are mentioned with a query, and the completions of a name."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -62,7 +62,7 @@ def _protein_counts(tagged: Senses) -> _ProteinCounts:
 
 
 def all_senses(snapshot: Snapshot, thesaurus: Thesaurus, workers: Workers) -> list[Senses]:
-    """With every article tagged and counted."""
+    """The tagged mentions of every segment, with every article tagged and counted."""
     everything = senses(snapshot, thesaurus, np.flatnonzero(snapshot.shown), workers)
     for tagged in everything:
         _protein_counts(tagged)
@@ -76,7 +76,7 @@ def prepare(snapshot: Snapshot, workers: Workers) -> list[Senses]:
 
 
 def related(search: Search, most: int | None = 20, examples: int = _EXAMPLES) -> list[Related]:
-    """The strongest associations first. One shared article counts for half, since it may be chance."""
+    """The proteins that share sentences with a search, strongest first. One shared article counts for half."""
     snapshot, thesaurus, own = search.snapshot, search.resolver.thesaurus, search.occurrences
     everything = {
         each.segment: (number, each) for number, each in enumerate(all_senses(snapshot, thesaurus, search.workers))

@@ -75,17 +75,17 @@ class Search:
 
     @cached_property
     def workers(self) -> Workers:
-        """For the work that an index's first protein searches do."""
+        """The workers for what an index's first protein searches must work out."""
         return self.options.get("workers") or Workers()
 
     @cached_property
     def form_indexes(self) -> list[FormIndex]:
-        """Of the segments."""
+        """The form index of each segment."""
         return form_indexes(self.snapshot, self.workers)
 
     @cached_property
     def resolver(self) -> Resolver:
-        """Of the dictionary, or of the shipped tables."""
+        """The resolver of the user's dictionary, or of the shipped tables."""
         dictionary = self.options.get("dictionary")
         if dictionary is not None and dictionary.thesaurus is None:
             raise ProtdexError(
@@ -134,7 +134,7 @@ class Search:
         return wanted
 
     def _filtered(self, found: Occurrences) -> Occurrences:
-        """By article and section, and by the user's word on forms and contexts."""
+        """The occurrences that pass the filters on articles, sections and contexts."""
         found = found.only(self._wanted_articles()[self._articles(found.index_positions)])
         if sections := _listed(self.options.get("sections")):
             if unknown := set(sections).difference(SECTIONS):
@@ -166,7 +166,7 @@ class Search:
         return self._filtered(found).apart(), self._filtered(aside)
 
     def _occurrences_of(self, names: Sequence[str] | None) -> list[Occurrences]:
-        """Of other proteins, under the same options."""
+        """The occurrences of other proteins, under the same options."""
         return [replace(self, query=name)._unconditional[0] for name in _listed(names)]
 
     @cached_property
@@ -204,7 +204,7 @@ class Search:
         return len(self.ranking[0])
 
     def hits(self, part: slice = slice(None)) -> list[Hit]:
-        """The articles, or one page of them."""
+        """The articles as rows, or one page of them."""
         return hits(self.snapshot, self.query, self.ranking[0][part], self.ranking[1][part])
 
     @property

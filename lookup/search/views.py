@@ -14,7 +14,7 @@ from protdex.lookup.search.search import FormCount, Search
 
 
 class Summary(NamedTuple):
-    """One name of a gene list."""
+    """The counts for one name of a gene list, and the gene that it was taken for."""
 
     query: str
     symbol: str

@@ -61,7 +61,7 @@ def _definitions(utf8: bytes) -> Iterator[Definition]:
 
 @lru_cache(1)  # the tagger and then the linker ask about the same batch
 def definition_offsets(batch: Batch) -> U32:
-    """A line with the four offsets of each `long form (SF)`, in order."""
+    """A row with the four byte offsets of each `long form (SF)` in a batch, in order."""
     return np.array(list(_definitions(batch.words.utf8)), np.uint32).reshape(-1, 4)
 
 

@@ -12,6 +12,7 @@ _GENERIC_START = re.compile(r"(?:(?:[Hh]uman|[Mm]ouse|[Mm]urine|[Rr]at|[Yy]east|
 
 
 def without_affixes(skeleton: str, caseless: bool) -> Iterator[tuple[int, int]]:
+    """The start and end of each part of a word that is left without a prefix, a suffix, both or neither."""
     prefix = (_CASELESS_PREFIX if caseless else _PREFIX).match(skeleton)
     starts = (0, prefix.end()) if prefix else (0,)
     ends = [

@@ -1,4 +1,8 @@
-"""Normal spellings for the ways that people write a name."""
+"""The normal spellings under which names are compared.
+
+From strict to loose, `NF-kappa B` is `NF-κ B` when `lettered`, `NFκB` as a skeleton, `nfkb` as its `name_key`, and
+`nfkappab` when `loose`. Tables and models store hashes of these, so their values must not change.
+"""
 
 import re
 from functools import lru_cache
@@ -51,7 +55,7 @@ def stretches(name: str) -> list[str]:
 
 
 def skeleton_of(name: str) -> str:
-    """A name's stretches joined, in their case: `NF-kappa B` is `NFκB`."""
+    """A name's *skeleton*: its letters and digits in their case, without dashes and spaces. `NF-kappa B` is `NFκB`."""
     skeleton = lettered(name)
     return skeleton if skeleton.isalnum() else _NOT_IN_A_NAME.sub("", skeleton)
 
@@ -62,12 +66,12 @@ def as_latin(skeleton: str) -> str:
 
 
 def form_key(skeleton: str) -> str:
-    """What all forms of a name share, from the skeleton of one. Aβ is not Ab, so a short one keeps its Greek."""
+    """The `name_key` of a skeleton. Aβ is not Ab, so a short one keeps its Greek."""
     return as_latin(skeleton) if len(skeleton) > 3 else skeleton.lower().replace("κ", "k")
 
 
 def name_key(name: str) -> str:
-    """What all forms of a name share."""
+    """The key that all forms of a name share."""
     return form_key(skeleton_of(name))
 
 

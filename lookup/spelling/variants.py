@@ -29,10 +29,10 @@ class KnownWords(Protocol):
 
 
 class NamePattern:
-    """A name as protein search looks for it."""
+    """A name as a pattern that each of its spellings fits."""
 
     def __init__(self, text: str, listed: str = "") -> None:
-        """`listed` has the skeleton of the name that this is a list of."""
+        """`listed` is the skeleton of the name that this pattern is a list of, as `ERK1 2` is of ERK2."""
         self.text, self._listed, parts = text, listed, stretches(text)
         self.skeleton = "".join(parts)
         self.latin = as_latin(self.skeleton)

@@ -17,7 +17,7 @@ LEXICON_KIND = ("lexicon", 1)
 
 
 def hashes(entries: Iterable[str]) -> I64:
-    """A list is stored as the gaps between 40-bit hashes: a stranger passes for a member once in a million times."""
+    """The 40-bit hash of each entry. A list stores the gaps between them, and errs once in a million look-ups."""
     digests = b"".join([hashlib.blake2s(each.encode(errors="replace"), digest_size=8).digest() for each in entries])
     return np.frombuffer(digests, np.int64) & (1 << 40) - 1
 

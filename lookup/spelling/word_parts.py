@@ -27,12 +27,12 @@ class WordPart(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What an index lists it under."""
+        """The key that an index lists this part under."""
         return as_latin(self.skeleton)
 
 
 def word_parts(key: str) -> Iterator[WordPart]:
-    """The word_parts of a word's key, which has lost its case if it is long."""
+    """The parts of a word that may be a name. `key` is the word's key, which has lost its case if it is long."""
     parts, caseless = lettered(key).split("-"), len(key) >= CASELESS_FROM
     if len(parts) > 1 and _PEPTIDE.fullmatch(key):
         parts = ["".join(parts)]

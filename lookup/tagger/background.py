@@ -102,17 +102,20 @@ def gazetteer(hashes: I64, kinds: I64) -> I64:
 
 @dataclass(frozen=True)
 class Background:
-    """Row 0 of `facts` is for unknown words, and row i + 1 for the word whose hash is cased[i]."""
+    """Facts about words, and a gazetteer of listed names.
+
+    Column 0 of `facts` is for unknown words, and column i + 1 for the word whose hash is cased[i].
+    """
 
     cased: U32  # rising
     lower: U32  # rising: hashes of the words in lower case
     commonest: U32  # for each of those, the row of its commonest spelling
-    facts: NDArray[np.uint16]  # a line of rows for each of FACTS
+    facts: NDArray[np.uint16]  # a matrix of FACTS by words
     cells: I64
 
     @classmethod
     def read(cls, file: ArrayFile) -> Self:
-        """From a file that has `arrays`."""
+        """The background in a file that holds its `arrays`."""
         background = cls(**file.group("background."))
         if len(background.cells).bit_count() != 1 or 0 not in background.cells:
             raise ValueError("the gazetteer is no hash table")
@@ -121,11 +124,11 @@ class Background:
     @classmethod
     @cache
     def shipped(cls) -> Self:
-        """From the 5,000 eLife articles and the nomenclature."""
+        """The background of the 5,000 eLife articles and the nomenclature."""
         return cls.read(ArrayFile(BACKGROUND, *BACKGROUND_KIND))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """For `save_compressed`."""
+        """The arrays to store, by name."""
         return {f"background.{name}": getattr(self, name) for name in Background.__annotations__}
 
     @cached_property

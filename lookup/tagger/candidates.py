@@ -1,4 +1,4 @@
-"""The tagger's second pass: an article's possible names, each with what all its mentions say about it."""
+"""The possible names of an article, each with all its mentions, for the tagger's second pass to judge."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ _LEAST = 0.04  # the probability that one mention needs for its name to be consi
 
 @kernel
 def _span_hashes(column: U32, starts: I64, ends: I64, hashes: I64) -> int:
-    """Each hash goes on from the value that it has."""
+    """Mix the tokens of each span into the hash that it has so far."""
     for span in range(len(starts)):
         for token in range(starts[span], ends[span]):
             hashes[span] = (hashes[span] ^ hashes[span] >> 29 ^ wide(column[token]) << 24) * 0x2545F4914F6CDD1D
@@ -41,8 +41,9 @@ def _claim(starts: I64, ends: I64, order: I64, taken: U8, chosen: U8) -> int:
 
 
 class Candidates:
-    """Mention i is the tokens from starts[i] to ends[i], of name names[i]. Mentions are in order and apart.
+    """A batch's candidate names. Mention i is the tokens from starts[i] to ends[i], of name names[i].
 
+    Mentions are in order and do not overlap.
     A name is one spelling in one article. Once any mention of it is likely, all its other occurrences join it.
     """
 
@@ -78,7 +79,7 @@ class Candidates:
         self.classes: I64 = np.argmax(by_kind + 0.5 * leaning, axis=0)
 
     def hashes(self, column: U32, starts: I64, ends: I64) -> I64:
-        """Equal for spans of one article that are equal in a column of tokens."""
+        """A hash of each span, which is equal for spans of one article that are equal in a column of tokens."""
         hashes = range_of(self.token_features.tokens.articles, starts) + 1
         _span_hashes(column, starts, ends, hashes)
         return hashes
@@ -116,7 +117,7 @@ class Candidates:
         return starts[chosen], ends[chosen]
 
     def mean(self, values: NDArray[Any]) -> F64:
-        """Over each name's mentions."""
+        """The mean of some values over each name's mentions."""
         return np.bincount(self.names, values) / self.counts
 
     def are_fragments(self) -> NDArray[np.bool_]:
@@ -127,5 +128,5 @@ class Candidates:
         return np.asarray(one_piece & ((leads <= ord("9")) | (size <= 1 + (leads > 127))))
 
     def plain_confidence(self) -> F32:
-        """For each mention, where a model has no second pass: its own probability, leaning to its name's mean."""
+        """Each mention's confidence where a model has no second pass: its probability, leaning to its name's mean."""
         return np.asarray(0.6 * self.probabilities + 0.4 * self.mean(self.probabilities)[self.names], np.float32)

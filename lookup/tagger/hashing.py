@@ -26,7 +26,7 @@ def _salt(name: str) -> np.uint32:
 
 
 def hashed(strings: Iterable[str]) -> U32:
-    """TokenShapes as a column."""
+    """Strings as a column of their hashes."""
     return np.array([zlib.crc32(each.encode()) for each in strings], np.uint32)
 
 
@@ -59,14 +59,14 @@ class Group(NamedTuple):
 
 
 def group(prefix: str, columns: Mapping[str, NDArray[Any]], names: Sequence[str], rows: U32 | None = None) -> Group:
-    """A feature for each name, which is that of a column or several joined by `+`."""
+    """A group with a feature for each name, which is that of a column or of several joined by `+`."""
     return Group(
         np.array([feature(prefix + name, *(columns[each] for each in name.split("+"))) for name in names]), rows
     )
 
 
 def by_token(groups: Sequence[Group], bits: int) -> U32:
-    """The rows of weights of each token, as a matrix with a line for each."""
+    """The rows of weights of each token, as a matrix of tokens by features."""
     parts = [features if rows is None else features[:, rows] for features, rows in groups]
     return np.ascontiguousarray(np.concatenate(parts).T >> np.uint32(32 - bits))
 

@@ -20,7 +20,7 @@ class TaggedSpans(NamedTuple):
 
 
 class Tagger(Protocol):
-    """A trained model."""
+    """A trained model that finds names in text."""
 
     @property
     def classes(self) -> Sequence[str]:

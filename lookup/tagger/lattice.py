@@ -44,7 +44,7 @@ def best_labels(scores: F32, width: int, classes: int, length: int, states: F32,
 
 @dataclass(frozen=True)
 class Lattice(Bundle):
-    """Forward and backward sums. Each token's are scaled so that a path's probability is a plain product."""
+    """The forward and backward sums of a batch. Each token's are scaled so that a path's probability is a product."""
 
     odds: F32  # of each label of each token, but for label 0
     outside: F64  # of label 0
@@ -90,7 +90,7 @@ def _sweep(lattice: Lattice, sentences: I64, within: F64) -> int:
 
 
 def build_lattice(scores: NDArray[np.int16], scale: float, sentences: I64) -> Lattice:
-    """From each token's log odds of every label but 0, in steps of `scale`."""
+    """The lattice for each token's log odds of every label but 0, which come in steps of `scale`."""
     odds = scores * np.float32(scale)
     np.exp(np.clip(odds, -30, 30, out=odds), out=odds)
     outside, forward, backward = np.empty((3, len(odds)))

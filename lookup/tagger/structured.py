@@ -40,11 +40,11 @@ class NameClassifier(NamedTuple):
 
 @dataclass(frozen=True)
 class StructuredTagger:
-    """Weights are kept as bytes, in steps of `scale`, and relative to those of the outside label."""
+    """A trained tagger. Weights are kept as bytes, in steps of `scale`, relative to those of the outside label."""
 
     classes: Sequence[str]
     templates: Mapping[str, str]
-    steps: NDArray[np.int8]  # a line for each row of weights, without the outside label
+    steps: NDArray[np.int8]  # the rows of weights, without the outside label
     scale: float
     background: Background
     name_classifier: NameClassifier | None = None
@@ -54,7 +54,7 @@ class StructuredTagger:
         return pack(self.steps)
 
     def candidates(self, features: TokenFeatures) -> Candidates:
-        """The first pass."""
+        """The first pass: label the tokens, and gather the spans that may be names."""
         totals = scores(features.string_groups(self.templates), self._packed, len(features.tokens))
         # Most tokens are plainly outside any name, and are spared the conjunctions, which cost most.
         near = features.name_marks >= 1 << KIND_SHIFT
@@ -77,7 +77,7 @@ class StructuredTagger:
         return TaggedSpans(starts, ends, candidates.classes[kept], confidence[kept].astype(np.float32))
 
     def save(self, path: Path, with_background: bool = True) -> None:
-        """A user's model holds its own background, since a later release may ship another."""
+        """Write the model. A user's model holds its own background, since a later release may ship another."""
         about = {
             "method": METHOD,
             "classes": list(self.classes),
@@ -92,7 +92,7 @@ class StructuredTagger:
 
     @classmethod
     def read(cls, file: ArrayFile) -> Self:
-        """From a file that `save` wrote. Raises ValueError if its arrays do not fit together."""
+        """The model in a file that `save` wrote. Raises ValueError if its arrays do not fit together."""
         about, arrays = file.json("about"), file.arrays
         steps, name_classifier = arrays["steps"].reshape(-1, 4 * len(about["classes"])), None
         if len(steps).bit_count() != 1:

@@ -68,7 +68,7 @@ class TokenFeatures:
 
     @cached_property
     def definitions(self) -> I64:
-        """A line each for the first token and the end of long forms, and then of their short forms."""
+        """Four rows of token numbers: the starts and ends of long forms, and then of their short forms."""
         return np.searchsorted(self.tokens.starts, definition_offsets(self.tokens.batch).T)
 
     def family_tokens(self) -> NDArray[np.bool_]:
@@ -78,7 +78,7 @@ class TokenFeatures:
         return np.asarray((self.name_marks >> KIND_SHIFT & FAMILY > 0) & ~(alone & doubtful))
 
     def _slot(self, name: str) -> U32:
-        """For each token, the string at a place such as `t-1` or `w2`."""
+        """For each token, the string in a slot such as `t-1` (the token before) or `w2` (two words on)."""
         if name not in self._slots:
             if name[0] == "t":
                 self._slots[name] = shifted(self.strings.of_token, self.tokens.sentences, int(name[1:]))
@@ -102,13 +102,13 @@ class TokenFeatures:
         return shifted(self.name_marks, self.tokens.sentences, int(name.removeprefix("name")))[tokens]
 
     def string_groups(self, templates: Mapping[str, str]) -> list[Group]:
-        """The features that belong to strings."""
+        """The features that depend on one string alone, and so are summed once for each distinct string."""
         slots = {
             where: where[0] + where.removeprefix("token").removeprefix("word") for where in templates if where != _PAIRS
         }
         return [group(where, self.columns, templates[where].split(), self._slot(slot)) for where, slot in slots.items()]
 
     def pair_group(self, templates: Mapping[str, str], tokens: I64 | slice = slice(None)) -> Group:
-        """The conjunctions, of all tokens or of some."""
+        """The features that join several columns, for all tokens or for some."""
         wanted = set(templates[_PAIRS].replace("+", " ").split())
         return group("", {name: self._column(name, tokens) for name in wanted}, templates[_PAIRS].split())

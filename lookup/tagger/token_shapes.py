@@ -41,7 +41,7 @@ def _hash_of(text: U8, start: int, end: int) -> int:
 
 @kernel
 def _describe(strings: Keys, columns: U32, loose: I64, powers: I64) -> int:
-    """`shape` is Aa0 for Cdc42, `pattern` Aaa00, and `stem` cdc0."""
+    """Write each string's `COLUMNS`. For Cdc42, `shape` is Aa0, `pattern` Aaa00 and `stem` cdc0."""
     text, count = strings.text, len(strings.starts)
     for i in range(count):
         start, end = wide(strings.starts[i]), wide(strings.ends[i])
@@ -85,7 +85,7 @@ def joined(first: int, second: int, second_power: int) -> int:
 
 
 class StringShapes:
-    """Columns for some strings, and the hash of each one's `spelling.loose` form, which `joined` can extend."""
+    """The `COLUMNS` of some strings, and the hash of each one's `loose` spelling, which `joined` can extend."""
 
     def __init__(self, strings: Keys) -> None:
         text, starts, ends = strings.text, strings.starts.copy(), strings.ends.copy()
@@ -105,14 +105,17 @@ class StringShapes:
 
 
 def spell(strings: list[str]) -> StringShapes:
-    """The spellings of strings that are not from a batch."""
+    """The shapes of strings that are not from a batch."""
     encoded = [each.encode() for each in strings]
     bounds = np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
     return StringShapes(Keys(padded(b"".join(encoded)), bounds[:-1], bounds[1:], 0))
 
 
 class TokenShapes(StringShapes):
-    """Token i is string of_token[i], and unit j is string of_unit[j]. String 0 is empty: it lies beyond a sentence."""
+    """The shapes of a batch's distinct strings. Token i is string of_token[i], and unit j is string of_unit[j].
+
+    String 0 is empty: it stands for what lies beyond a sentence.
+    """
 
     def __init__(self, tokens: Tokens) -> None:
         text, vocabulary = tokens.batch.words.text, GrowingVocabulary()

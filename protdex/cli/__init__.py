@@ -1,5 +1,6 @@
 """The `protdex` command. Each subcommand parses its arguments, calls the API and prints."""
 
+import errno
 import gc
 import importlib
 import io
@@ -42,6 +43,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
+            if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:  # a closed pipe there
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from error
             file = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{file}{error.strerror or error}. Put that right and run again.") from error
 

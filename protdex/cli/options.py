@@ -55,7 +55,7 @@ model_option = click.option(
 
 
 def workers_options(command: F) -> F:
-    """Where a command's work runs."""
+    """Add the options that say where a command's work runs."""
     return jobs_option(
         click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that shares this file system.")(
             command
@@ -64,7 +64,7 @@ def workers_options(command: F) -> F:
 
 
 def say(message: object) -> None:
-    """A message, which is never a result."""
+    """Print a message to standard error."""
     click.echo(one_line(str(message)), err=True)
 
 
@@ -80,14 +80,14 @@ def chosen_format(format: Format | None, output: Path | None) -> Format:
 
 
 def refuse_input_as_output(output: Path, inputs: Iterable[str | Path]) -> None:
-    """A slip of the hand must not cost a user's file."""
+    """Stop if the output is one of the inputs, since a slip of the hand must not cost a user's file."""
     if output.is_file() and any(Path(each).exists() and output.samefile(each) for each in inputs):
         raise click.UsageError(f"{output} is an input too, and would be lost. Give the output another name.")
 
 
 @contextmanager
 def results_file(output: Path | None, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
-    """Where results go."""
+    """The open file that results go to: standard output, or one that appears only when it is whole."""
     if output is None or str(output) == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

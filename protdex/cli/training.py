@@ -21,7 +21,7 @@ _patterns = click.option(
 
 
 def _check_out(out: Path, inputs: tuple[Path, ...] = ()) -> None:
-    """Before the work, not after it."""
+    """Stop now, and not after the training, if the model could not be written."""
     options.refuse_input_as_output(out, inputs)
     if not out.absolute().parent.is_dir():
         raise click.UsageError(f"There is no folder {out.parent} to write the model in. Make it first.")

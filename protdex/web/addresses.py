@@ -43,7 +43,7 @@ def _date(name: str) -> datetime.date | None:
 
 
 def search_options() -> "protdex.SearchOptions":
-    """A form sends its empty fields too, and they ask for nothing."""
+    """The search options in this request. A form sends its empty fields too, and they ask for nothing."""
     given: dict[str, Any] = {name: _flag(name) for name in _FLAGS}
     given |= {option: list(filter(str.strip, request.args.getlist(name))) for name, option in _LISTS.items()}
     given |= {name: number(name, 0, datetime.MAXYEAR) for name in ("from_year", "to_year")}

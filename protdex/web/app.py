@@ -50,8 +50,8 @@ def _foreign_host(_: SecurityError) -> Response:
 
 
 def web_app(index: "protdex.Index", hosts: Iterable[str] = ()) -> Flask:
-    """It answers to localhost, 127.0.0.1 and `hosts`. Call `index.prepare()` before any thread starts."""
-    app = Flask(__name__)
+    """The pages as a WSGI application, for localhost, 127.0.0.1 and `hosts`. Call `index.prepare()` before threads."""
+    app = Flask(__name__, static_folder=None)
     app.config.update(
         TRUSTED_HOSTS=["localhost", "127.0.0.1", *hosts],
         MAX_CONTENT_LENGTH=MOST_UPLOAD_BYTES,
@@ -69,6 +69,7 @@ def web_app(index: "protdex.Index", hosts: Iterable[str] = ()) -> Flask:
         SPECIES=SPECIES,
         LIMITS=_LIMITS,
     )
+    app.add_url_rule("/static/<filename>", "static", views.static_file)
     app.register_blueprint(views.site)
     app.before_request(_refuse_cross_site_posts)
     app.after_request(_with_headers)

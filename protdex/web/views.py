@@ -1,6 +1,7 @@
 """Each view gathers its data once, and gives it as a page or, under /api/, as JSON."""
 
 import io
+from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, jsonify, redirect, request, send_file, send_from_directory
@@ -15,6 +16,8 @@ site = Blueprint("site", __name__)
 
 _HERE = protdex.Workers(jobs=1)  # a process with threads must not fork
 _PER_PAGE, _SENTENCES, _RELATED = 20, 3, 25
+# Python would ask the Windows registry, which often calls a script text/plain, and browsers then refuse to run it.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _ARTICLE_FIELDS = "id", "title", "pmid", "pmcid", "doi", "year", "journal", "source", "text"
 
 
@@ -30,7 +33,7 @@ def _plain(value: Any) -> Any:
 
 
 def answer(template: str, data: dict[str, Any]) -> Response:
-    """As JSON or as a page, by the request's path."""
+    """A view's data as JSON or as a page, by the request's path."""
     if request.path.startswith("/api/"):
         return jsonify(_plain(data))
     return Response(current_app.config["PAGES"].get_template(template).render(data))
@@ -56,18 +59,21 @@ def _ask() -> "protdex.Search":
 @site.get("/api/info", endpoint="home_json")
 @site.get("/")
 def home() -> Response:
+    """The front page, with the index's size and its commonest proteins."""
     common = _index().complete("", 18, workers=_HERE)
     return answer("home.html", {"index": _index().snapshot().info(), "common": common})
 
 
 @site.get("/api/complete")
 def complete() -> Response:
+    """The protein names that start as the query does."""
     return jsonify(names=_index().complete(_query(), number("most", 10, 100), workers=_HERE))
 
 
 @site.get("/api/search", endpoint="search_json")
 @site.get("/search")
 def search() -> ResponseReturnValue:
+    """One page of a search's articles."""
     if request.endpoint == "site.search" and "" in request.args.values():
         return redirect(changed("search" if _query() else "home"))  # an address to share, without the empty fields
     found, page, size = _ask(), number("page", 1, 10**6), number("per_page", _PER_PAGE, 200)
@@ -97,6 +103,7 @@ def search() -> ResponseReturnValue:
 
 @site.get("/search.csv")
 def download() -> Response:
+    """All rows of one view of a search, as CSV."""
     view, file = request.args.get("view", "articles"), io.BytesIO()
     rows = protdex.tabulate([_ask()], view)
     file.write("\ufeff".encode())  # without it, Excel reads NF-κB in a local code page
@@ -108,6 +115,7 @@ def download() -> Response:
 @site.get("/api/related", endpoint="related_json")
 @site.get("/related")
 def related() -> Response:
+    """The proteins that are mentioned with the query."""
     rows = protdex.related(_ask(), number("most", _RELATED, 200), number("sentences", _SENTENCES, 10, least=0))
     return answer("related.html", {"query": _query(), "related": rows})
 
@@ -115,6 +123,7 @@ def related() -> Response:
 @site.get("/api/article", endpoint="article_json")
 @site.get("/article")
 def article() -> Response:
+    """One article with its names marked."""
     name = request.args.get("id", "")
     articles = _index().articles(name, request.args.get("source"))
     if not articles:
@@ -131,12 +140,14 @@ def article() -> Response:
 
 @site.get("/tag")
 def tag_form() -> Response:
+    """The form for pasting or uploading a text."""
     return answer("tag.html", {})
 
 
 @site.post("/api/tag", endpoint="tag_json")
 @site.post("/tag")
 def tag() -> Response:
+    """A pasted or uploaded text with its names marked."""
     upload, text = request.files.get("file"), request.form.get("text", "")
     if upload and upload.filename:
         articles, problems = protdex.read_upload(upload.stream, upload.filename)
@@ -154,4 +165,11 @@ def tag() -> Response:
 
 @site.get("/article.css")
 def article_style() -> Response:
-    return send_from_directory(TEMPLATES, "article.css")
+    """The style sheet that the pages share with the stand-alone HTML file."""
+    return send_from_directory(TEMPLATES, "article.css", mimetype=_MEDIA_TYPES[".css"])
+
+
+def static_file(filename: str) -> Response:
+    """A script, style sheet or icon."""
+    media_type = _MEDIA_TYPES.get(Path(filename).suffix)
+    return send_from_directory(Path(__file__).with_name("static"), filename, mimetype=media_type)

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import protdex
-
-PROTDEX = str(Path(sys.executable).with_name("protdex"))
+from protdex.indexer.native.kernels import uses_njit
 
 
 def test_index_search_lookup_info_remove(run, write, jats):
@@ -31,7 +30,7 @@ def test_index_search_lookup_info_remove(run, write, jats):
     assert "Only p53 here." in run("search", "p53", "--format", "table").stdout
     from_files, from_index = run("lookup", "in").rows, run("lookup", "--index", "indexes/default").rows
     assert [tuple(row.values())[:3] for row in from_files] == [tuple(row.values())[:3] for row in from_index]
-    assert tuple(from_files[0].values())[:4] == ("a", "p53", "2", "in/a.txt")
+    assert tuple(from_files[0].values())[:4] == ("a", "p53", "2", str(Path("in/a.txt")))
     run("remove", "12")
     assert run("info", "--check").rows[0]["articles"] == "1"
 
@@ -66,7 +65,7 @@ def test_standard_input_and_several_dictionaries(run, write):
         (["index", "missing"], 1, "missing: no such file"),
         (["lookup", "a.txt", "--index", "."], 2, "not both"),
         (["lookup", "a.txt", "-o", "a.txt"], 2, "would be lost"),
-        (["lookup", "a.txt", "-o", "no/such/out.tsv"], 1, "no/such/out.tsv"),
+        (["lookup", "a.txt", "-o", "no/such/out.tsv"], 1, str(Path("no/such/out.tsv"))),
         (["lookup", "a.txt", "--dictionary", "none.txt"], 1, "none.txt: no such file"),
         (["lookup", "a.txt", "--encoding", "klingon"], 2, "not an encoding"),
     ],
@@ -82,11 +81,16 @@ def test_c_locale_closed_pipe_and_a_users_own_lookup_module(run, write, tmp_path
     write("lookup.py", "raise SystemExit('shadowed')")
     run("index", "in")
     environment = os.environ | {"LC_ALL": "C", "PYTHONPATH": str(tmp_path)}
-    piped = subprocess.run(f"'{PROTDEX}' search TNF-α | head -2", shell=True, env=environment, capture_output=True)
-    assert piped.stdout.decode().splitlines()[1].startswith("TNF-α\tα0\t1")
-    assert b"Traceback" not in piped.stderr and b"Error" not in piped.stderr
+    command = [sys.executable, "-m", "protdex", "search", "TNF-α"]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as piped:
+        _, first = piped.stdout.readline(), piped.stdout.readline()
+        piped.stdout.close()
+        messages = piped.stderr.read()
+    assert first.decode().startswith("TNF-α\tα0\t1")
+    assert b"Traceback" not in messages and b"Error" not in messages
 
 
+@pytest.mark.skipif(uses_njit(), reason="the plain way to run kernels imports numba")
 def test_search_and_lookup_do_without_the_slow_imports(run, write):
     run("index", write("a.txt", "p53"))
     code = "import protdex, sys; protdex.Index().search('p53'); list(protdex.look_up('a.txt')); print(*sys.modules)"

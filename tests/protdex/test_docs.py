@@ -1,5 +1,5 @@
-import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -52,17 +52,27 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_no_page_installs_the_project_by_name():
+    """It is in no registry, so that would fetch whatever a stranger has put there."""
+    assert re.findall(r"pip install[^\n`]*protdex", MANUAL) == []
+
+
 def test_readme_commands_and_python_examples_run(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     lines = [line for block in blocks("README.md", "sh") for line in block.splitlines() if line.startswith("protdex ")]
-    runs = [["sh", "-c", line] for line in lines if not line.startswith(("protdex serve", "protdex fetch"))]
+    runs = [
+        [sys.executable, "-m", *shlex.split(line, comments=True)]
+        for line in lines
+        if not line.startswith(("protdex serve", "protdex fetch"))
+    ]
     runs += [
         [sys.executable, "-c", block]
         for page in ("docs/api.md", "docs/indexing.md")
         for block in blocks(page, "python")
     ]
-    printed = [subprocess.run(each, cwd=tmp_path, env=environment, capture_output=True, text=True) for each in runs]
+    printed = [
+        subprocess.run(each, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace") for each in runs
+    ]
     assert [each.stderr for each in printed if each.returncode] == []
     assert len(printed) > 5
     assert sum("p53-stability" in each.stdout for each in printed) >= 4

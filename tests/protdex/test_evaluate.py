@@ -99,7 +99,7 @@ def test_wrong_settings(run, corpus, arguments, status, cause):
 
 def test_a_plot_without_matplotlib_names_the_extra(run, corpus, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "protdex[experiments]" in run("evaluate", "curve", corpus, "--plot", "a.png", status=1).stderr
+    assert 'pip install ".[experiments]"' in run("evaluate", "curve", corpus, "--plot", "a.png", status=1).stderr
 
 
 def test_a_judged_sample_gives_precision_by_score(run, write, tmp_path):

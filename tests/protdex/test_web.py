@@ -1,11 +1,11 @@
 import csv
 import gzip
 import io
+import mimetypes
 import shutil
 import socket
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -47,7 +47,7 @@ def client(library):
 
 @pytest.fixture(scope="module")
 def address(library):
-    command = [Path(sys.executable).with_name("protdex"), "serve", "--index", library.folder, "--port", "0"]
+    command = [sys.executable, "-m", "protdex", "serve", "--index", library.folder, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield next(word for line in server.stderr for word in line.split() if word.startswith("http://127.0.0.1:"))
@@ -236,3 +236,13 @@ def test_a_port_in_use_is_explained(run, library):
             "another --port"
             in run("serve", "--index", library.folder, "--port", taken.getsockname()[1], status=1).stderr
         )
+
+
+@pytest.mark.parametrize(
+    ("path", "media_type"),
+    [("/static/site.js", "text/javascript"), ("/static/site.css", "text/css"), ("/article.css", "text/css")],
+)
+def test_media_types_do_not_come_from_the_system(client, monkeypatch, path, media_type):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    with client.get(path) as response:
+        assert (response.status_code, response.mimetype) == (200, media_type)

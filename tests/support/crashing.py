@@ -12,7 +12,9 @@ import protdex
 # Small tasks make many commits.
 _INDEX = """
 from protdex import cli
+from protdex.indexer import pool
 from protdex.indexer.store import updates
+pool._SMALL_JOB = 0
 updates._LEAST_TASK = updates._MOST_TASK = 60_000
 print(flush=True)
 cli.main()
@@ -42,8 +44,11 @@ def start(articles, folder):
 def interrupt(process, rng, within):
     """As kill -9 of the parent alone or of all, or as Ctrl-C. Returns when the workers are gone too."""
     time.sleep(rng.uniform(0, within))
-    how, sign = rng.choice([(os.kill, signal.SIGKILL), (os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT)])
-    how(process.pid, sign)
+    if os.name == "posix":
+        how, sign = rng.choice([(os.kill, signal.SIGKILL), (os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT)])
+        how(process.pid, sign)
+    else:
+        process.kill()
     process.communicate(timeout=60)
 
 

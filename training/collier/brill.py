@@ -20,7 +20,7 @@ _LEAST_EVIDENCE = 3  # rare words for an ending
 
 
 def read_tagged(path: str | os.PathLike[str], without: Collection[str] = ()) -> list[TaggedSentence]:
-    """A sentence for each line. GENIA's markers are dropped, and the abstracts whose identifiers are in `without`."""
+    """The tagged sentence on each line of a file, without GENIA's markers or the abstracts named in `without`."""
     try:
         lines = file_text(Path(path)).splitlines()
     except (ValueError, EOFError, zlib.error) as error:
@@ -54,7 +54,7 @@ def _lexicon(sentences: Iterable[TaggedSentence]) -> dict[str, str]:
 
 
 def train_brill(sentences: Sequence[TaggedSentence]) -> PosTagger:
-    """Rules are learnt on sentences that the first lexicon has not seen, so that they meet unknown words too."""
+    """A part-of-speech tagger. Its rules are learnt on sentences that its first lexicon has not seen."""
     held = min(_RULE_SENTENCES, len(sentences) // 2)
     start = Lexicon(_lexicon(sentences[held:]))
     templates = experimental("nltk.tag.brill").brill24()

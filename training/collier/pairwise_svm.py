@@ -1,4 +1,4 @@
-"""Fitting the machines of `lookup.voting`: dual coordinate descent (Hsieh et al. 2008) over explicit pairs of features.
+"""Fitting the paper's pairwise SVMs: dual coordinate descent (Hsieh et al. 2008) over explicit pairs of features.
 
 liblinear would copy the examples of O for each other tag, and it regularises the bias. Here the examples are laid out
 once, and the method of multipliers enforces Σαy = 0, so the result is that of an SVM with a free bias.
@@ -50,7 +50,7 @@ _BIAS, _BALANCE, _COST, _TOLERANCE = range(4)  # in `numbers`; the balance is Σ
 
 @kernel
 def _pack(table: U32, slots: int, starts: I64, ids: U32) -> int:
-    """`table` has a run for each slot pair."""
+    """Copy each example's pairs, but for the rare ones, out of `table`, which has a run for each slot pair."""
     examples, count = len(starts) - 1, 0
     for example in range(examples):
         for pair in range(len(table) // examples):
@@ -195,7 +195,7 @@ def _solve(examples: _PairExamples, solver: _Solver, first: int, first_end: int,
 
 
 def fit_machines(features: U32, tags: I64, count: int, cost: float, tolerance: float = TOLERANCE) -> PairwiseSVMs:
-    """A machine for every two of `count` tags, from a matrix with a line for each slot. A tag with no example loses."""
+    """A machine for every two of `count` tags, from a matrix with a row for each slot. A tag with no example loses."""
     order = np.random.default_rng(0).permutation(len(tags))
     order = order[np.argsort(tags[order], kind="stable")]
     features, bounds = np.take(features, order, axis=1), np.searchsorted(tags[order], np.arange(count + 1)).tolist()

@@ -64,7 +64,7 @@ class Plan:
 
 
 class Trial(NamedTuple):
-    """A cell of a table."""
+    """One run of the study, which is a cell of one of the paper's tables."""
 
     experiment: str
     features: str

@@ -83,7 +83,7 @@ def _interval(better: Sequence[Tally], worse: Sequence[Tally]) -> list[float]:
 
 
 def findings(study: Study) -> list[Finding]:
-    """Each claim whose trials were run. It is `undecided` where the interval has 0."""
+    """The finding for each claim whose trials were run. It is `undecided` where the interval has 0."""
     rows = []
     for claim, (better, worse, printed, beaten) in _CLAIMS.items():
         if better in study.tallies and worse in study.tallies:
@@ -96,7 +96,7 @@ def findings(study: Study) -> list[Finding]:
 
 
 def results(study: Study) -> list[Result]:
-    """Every trial."""
+    """The scores of every trial."""
     return [
         Result(experiment, name, f"-{left}+{right}", size, round(it.precision, 1), round(it.recall, 1), round(it.f1, 1))
         for (experiment, name, (left, right), size), it in zip(

@@ -37,7 +37,7 @@ class SampledTerm(NamedTuple):
 
 
 class Share(NamedTuple):
-    """So many are right of some catalog rows or gold names. `above` is the percentage of rows that score higher."""
+    """The share of some catalog rows or gold names that are right. `above` is the percentage of higher rows."""
 
     of: str
     percent: float
@@ -49,7 +49,7 @@ class Share(NamedTuple):
 
 
 class Overlap(NamedTuple):
-    """So many of a dictionary's distinct names occur in a database's description lines."""
+    """The share of a dictionary's distinct names that occur in a database's description lines."""
 
     percent: float
     matched: int

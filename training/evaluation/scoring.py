@@ -16,7 +16,7 @@ Bounds = tuple[int, int]
 
 
 class Tally(NamedTuple):
-    """So many of those predicted are right, and so many of the gold ones were found."""
+    """The counts behind a score: how many of those predicted are right, and how many of the gold ones were found."""
 
     right: int = 0
     predicted: int = 0
@@ -51,17 +51,17 @@ class Score(NamedTuple):
 
 
 def percent(part: float, whole: float) -> float:
-    """A share, which is 0 of nothing."""
+    """A part as a percentage of a whole, which is 0 of nothing."""
     return 100 * part / whole if whole else 0.0
 
 
 def harmonic(precision: float, recall: float) -> float:
-    """F1."""
+    """The harmonic mean of precision and recall, which is F1."""
     return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
 
 
 def total(tallies: Iterable[Tally]) -> Tally:
-    """Counts added up."""
+    """The sum of some tallies."""
     return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
@@ -70,7 +70,7 @@ def _score(measure: str, scope: str, precision: float, recall: float, counts: Ta
 
 
 def micro(measure: str, tallies: Iterable[Tally], scope: str = "micro") -> Score:
-    """The ratios of summed counts."""
+    """The score of summed counts."""
     counts = total(tallies)
     return _score(measure, scope, counts.precision, counts.recall, counts)
 

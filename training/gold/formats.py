@@ -20,7 +20,7 @@ PROTEIN = "protein"  # the class of spans in formats that have only one
 
 
 class Span(NamedTuple):
-    """Code points from `start` up to `end`."""
+    """A name in a document: the code points from `start` up to `end`, with its class."""
 
     start: int
     end: int
@@ -37,7 +37,7 @@ class Document(NamedTuple):
     alternatives: tuple[Span, ...] = ()
 
     def with_shortest_spans(self) -> "Document":
-        """Where several boundaries are right, the shortest are the most consistent to learn from."""
+        """The document with the shortest of each name's right boundaries, which are the most consistent."""
         choices = (
             [span, *(each for each in self.alternatives if each.start < span.end and span.start < each.end)]
             for span in self.spans

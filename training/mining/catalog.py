@@ -61,7 +61,7 @@ class Cataloguer:
             yield term, keys, NESTED if term.nested else self.exclusions.step(keys)
 
     def context_scores(self, terms: Terms, occurrences: TermOccurrences) -> F64:
-        """A line of three scores for each occurrence."""
+        """A row of three scores for each occurrence."""
         ids = self.model.vocabulary.find(terms.vocabulary.keys())
         return self.model.scores(ids[terms.contexts(occurrences, self.model.window)])
 

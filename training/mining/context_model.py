@@ -26,7 +26,7 @@ _NEGLIGIBLE = 2e-5  # a subset is left out if it and its extensions cannot add m
 
 
 def context_words(stream: U32, positions: U32, lengths: U32, window: int) -> U32:
-    """A line for each phrase: the words on either side in its sentence, with 0 for a missing one or one of its own."""
+    """A row for each phrase: the words on either side in its sentence, with 0 for a missing one or one of its own."""
     starts, padded = positions.astype(np.int64)[:, None], np.pad(stream, window)
     steps = np.arange(window)
     sides = padded[starts + window - 1 - steps], padded[starts + window + lengths[:, None] + steps]
@@ -37,7 +37,7 @@ def context_words(stream: U32, positions: U32, lengths: U32, window: int) -> U32
 
 
 def as_sets(words: U32) -> U32:
-    """Each line's distinct words, falling, and then zeros."""
+    """Each row's distinct words, falling, and then zeros."""
     words = np.sort(words, axis=1)
     words[:, 1:][words[:, 1:] == words[:, :-1]] = 0
     return np.sort(words, axis=1)[:, ::-1]
@@ -45,17 +45,17 @@ def as_sets(words: U32) -> U32:
 
 @dataclass(frozen=True)
 class ContextModel:
-    """Three SVMs. A positive score says protein."""
+    """The three SVMs that tell a protein's contexts from others. A positive score says protein."""
 
     vocabulary: Vocabulary
     vectors: U32  # support vectors, as `as_sets` gives them
-    coefficients: F64  # y α, with a line for each vector and a column for each SVM
+    coefficients: F64  # y α, with a row for each vector and a column for each SVM
     intercepts: F64
     gamma: float
 
     @property
     def window(self) -> int:
-        """Context words on each side."""
+        """The number of context words on each side."""
         return int(self.vectors.shape[1]) // 2
 
     def save(self, path: Path) -> None:
@@ -79,7 +79,7 @@ class ContextModel:
     @classmethod
     @cache
     def shipped(cls) -> Self:
-        """Trained on the 5,000 eLife articles."""
+        """The model that was trained on the 5,000 eLife articles."""
         return cls.load(CONTEXTS)
 
     @cached_property
@@ -104,7 +104,7 @@ class ContextModel:
         return scaled.sum(axis=0), levels
 
     def scores(self, words: U32) -> F64:
-        """A line of scores for each context, whose words are ids in `vocabulary`."""
+        """A row of scores for each context, whose words are ids in `vocabulary`."""
         sets, (constant, levels) = as_sets(words), self._subsets
         sums, reached = np.tile(constant, (len(sets), 1)), _Subsets(sets)
         for known, weights in levels:
@@ -117,7 +117,7 @@ class ContextModel:
 
 
 class _Subsets:
-    """Subsets of each line's words, a size at a time. A key is the number of the subset before, and one more word."""
+    """Subsets of each row's words, a size at a time. A key is the number of the subset before, and one more word."""
 
     def __init__(self, sets: U32) -> None:
         self._sets, self._sizes = sets, np.count_nonzero(sets, axis=1)

@@ -109,7 +109,7 @@ def read_lists(path: Path) -> dict[str, str]:
 
 
 class _Fit(NamedTuple):
-    """One SVM on some contexts."""
+    """The task of fitting one SVM to some contexts."""
 
     sets: U32
     labels: I64  # 1 for a protein, else -1

@@ -67,7 +67,7 @@ class _List:
 
 
 class Exclusions:
-    """Terms that are no names of anything."""
+    """The lists of terms that are no names of anything."""
 
     def __init__(self, path: str | os.PathLike[str] = EXCLUSIONS) -> None:
         self._lists = [_List(lines, path) for lines in _sections(path, STEPS).values()]
@@ -84,7 +84,7 @@ class Exclusions:
 
 
 class Patterns:
-    """Which terms of two words or more are surely of one class."""
+    """The patterns that tell which terms of two words or more are surely of one class."""
 
     def __init__(self, path: str | os.PathLike[str] = PATTERNS) -> None:
         self._patterns = {name: _any_of(lines, path) for name, lines in _sections(path, (*CLASSES, "never")).items()}

@@ -1,4 +1,4 @@
-"""A mining run from end to end: its files, and the story of one name."""
+"""A mining run from end to end: writing its files, or explaining what became of one name."""
 
 import os
 from collections import Counter, deque
@@ -117,7 +117,7 @@ class Miner:
 
 
 def _scored_contexts(mining: Mining, numbers: I64, key: str) -> set[tuple[float, str, str]]:
-    """The best and the worst of each batch, by the sum of the three SVMs."""
+    """A name's best and worst contexts in each batch, by the sum of the three SVMs."""
     contexts = set()
     for terms in map(Terms, batches(mining.snapshot.articles(numbers))):
         words = tuple(map(terms.keys.index, key.split()))

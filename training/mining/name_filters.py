@@ -1,4 +1,4 @@
-"""Steps 2 to 4 of Shi and Campagne's Figure 3: names that are too short, English words or species; and ours."""
+"""Filters on mined names: Shi and Campagne's (Figure 3) for short names, English words and species, and our own."""
 
 import re
 from collections.abc import Sequence

@@ -7,7 +7,7 @@ from protdex.indexer.errors import ProtdexError
 
 @dataclass(frozen=True)
 class ShiCampagne:
-    """The paper's values are the defaults."""
+    """The parameters of the mining method. The paper's values are the defaults."""
 
     frequency: int = 30  # occurrences in one article that make a term "most frequent"
     longest: int = 5  # words in a term

@@ -24,7 +24,7 @@ _EDGES = [-(10.0**power) for power in (4, 3, 2, 1)] + [0.0] + [10.0, 30.0, 100.0
 
 
 class Step(NamedTuple):
-    """A line of the funnel. A term counts once for each article that it is frequent in, and `distinct` once in all."""
+    """What one step of mining removed. A term counts once for each article that it is frequent in; `distinct`, once."""
 
     step: str
     terms: int | None
@@ -59,7 +59,7 @@ def _examples(snapshot: Snapshot, name: str) -> Iterator[SentenceHit]:
 def report(
     snapshot: Snapshot, steps: Sequence[Step], scores: Sequence[float], names: Sequence[MinedName], settings: object
 ) -> str:
-    """The page. Everything from an article is escaped."""
+    """The HTML of the report. Everything from an article is escaped."""
     labels = [
         f"below {_EDGES[0]:,.0f}",
         *(f"{a:,.0f} to {b:,.0f}" for a, b in pairwise(_EDGES)),

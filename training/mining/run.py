@@ -38,7 +38,7 @@ class MinedName(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """What became of a name."""
+    """Whether a name went into the dictionary, and if not, which step dropped it."""
 
     key: Key
     evidence: MinedName
@@ -57,7 +57,7 @@ class _Mine:
 
 @dataclass
 class Mining:
-    """One run. Read `catalog` to its end, and then `verdicts`."""
+    """One run of the mining method. Read `catalog` to its end, and then `verdicts`."""
 
     snapshot: Snapshot
     cataloguer: Cataloguer
@@ -67,7 +67,7 @@ class Mining:
     removed: Counter[tuple[str, Key]] = field(default_factory=Counter)  # articles, by step and term
 
     def catalog(self, chosen: I64 | None = None) -> Iterator[CatalogRow]:
-        """The rows for all articles, or for some."""
+        """The catalog's rows for all articles, or for some."""
         for part, nominated in scan_index(self.snapshot, _Mine(self.cataloguer, self.nominate), self.workers, chosen):
             self.removed.update({(step, " ".join(keys)): count for (step, keys), count in part.removed.items()})
             for entry, keys in zip(part.entries, part.keys, strict=True):
@@ -100,7 +100,7 @@ class Mining:
         )
 
     def verdicts(self) -> Iterator[Verdict]:
-        """For every name that was put forward. With the tagger, every article that has a name votes on it."""
+        """The verdict on every name put forward. With the tagger, every article that has a name votes on it."""
         keys = sorted(self.votes)
         voters = (
             articles_with(keys, self.snapshot, self.workers).tolist()

@@ -30,7 +30,7 @@ class Term(NamedTuple):
 
 
 class TermOccurrences(NamedTuple):
-    """Occurrence i is of terms[of[i]]; they are in the order of the terms."""
+    """Where some terms occur: occurrence i is of terms[of[i]]. They are in the order of the terms."""
 
     positions: U32
     lengths: U32
@@ -50,7 +50,7 @@ class Terms:
         return self.vocabulary.strings()
 
     def frequent(self, parameters: ShiCampagne) -> list[Term]:
-        """A run of n + 1 words can be frequent only where a run of n is, so each length looks at fewer places."""
+        """Each article's frequent terms. A run of n + 1 words can be frequent only where a run of n is."""
         articles, stream = owners(self.batch.article_positions), self.stream
         positions, runs, terms = np.arange(len(stream)), articles, list[Term]()
         for length in range(1, parameters.longest + 1):

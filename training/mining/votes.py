@@ -26,7 +26,7 @@ Key = str  # the keys of a name's words, with spaces between: equal for names th
 
 @dataclass(slots=True)
 class Votes:
-    """Numbers of articles."""
+    """The evidence for one name, in numbers of articles."""
 
     name: str = ""  # the spelling of most of them, if one has a majority
     lead: int = 0
@@ -86,4 +86,5 @@ class _CountArticles:
 def articles_with(names: Sequence[str], snapshot: Snapshot, workers: Workers) -> I64:
     """In how many articles a look-up of all these names would report each."""
     tasks = [(segment_number, ranges.hidden) for segment_number, (_, ranges) in enumerate(snapshot.parts)]
-    return sum(workers.map(_CountArticles(Dictionary(names), snapshot.segments), tasks), np.zeros(len(names), np.int64))
+    counts = workers.map(_CountArticles(Dictionary(names), snapshot.segments), tasks, text_bytes=snapshot.text_bytes())
+    return sum(counts, np.zeros(len(names), np.int64))

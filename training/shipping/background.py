@@ -53,7 +53,7 @@ class UnlabelledCorpus(NamedTuple):
 
 
 def read_corpus(articles: Iterable[Article]) -> UnlabelledCorpus:
-    """StringShapes that differ only in dashes or in Greek letters are one word."""
+    """Articles as numbered words. Spellings that differ only in dashes or in Greek letters are one word."""
     vocabulary, streams, seen = GrowingVocabulary(), [], list[U32]()
     for batch in batches(articles):
         tokens = Tokens(batch)
@@ -146,7 +146,10 @@ def name_kinds(genes: Sequence[Gene], families: Sequence[Gene]) -> dict[str, int
 def build_background(
     corpus: UnlabelledCorpus, kinds: dict[str, int], context_scores: F32, english: Iterable[str]
 ) -> Background:
-    """`context_scores` has a mean for each word of the corpus. English words that it lacks get that one fact."""
+    """The background of a corpus, where `context_scores` has a mean for each of its words.
+
+    English words that the corpus lacks get that one fact.
+    """
     counts = np.bincount(corpus.stream, minlength=len(corpus.words))
     kept = np.flatnonzero(counts >= _FEWEST)
     kept = kept[np.argsort(-counts[kept], kind="stable")]

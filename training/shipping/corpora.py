@@ -19,7 +19,7 @@ def _trimmed(document: Document) -> Document:
 
 
 def training_abstracts(data: Path) -> list[Document]:
-    """The three PubTator sets share abstracts, across their splits too. The first to have one is believed."""
+    """The training abstracts of the three PubTator sets, each once, and none that any of their test files has."""
     folder, documents = data / "gold" / "pubtator", dict[str, Document]()
     tested = {document.id for document in read_gold(folder.glob("*_Test.PubTator"))}
     for document in read_gold(
@@ -34,7 +34,7 @@ def _proteins_alone(document: Document) -> Document:
 
 
 def protein_corpora(data: Path) -> list[Corpus]:
-    """For the protein model."""
+    """The corpora that the protein model learns from."""
     gold = data / "gold"
     articles = [read_gold([gold / "fulltext" / f"{name}-train.jsonl"]) for name in ("craft", "ge2013", "id2011")]
     return [

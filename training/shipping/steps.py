@@ -38,7 +38,7 @@ from protdex.training.tagger.train import train_on_corpora
 
 @dataclass
 class BuildSteps:
-    """Each step reads what those before it wrote."""
+    """The steps that build the shipped files. Each reads what those before it wrote."""
 
     data: Path
     snapshot: Snapshot
@@ -49,14 +49,14 @@ class BuildSteps:
         return self.data / "nomenclature"
 
     def steps(self) -> dict[str, Callable[[], None]]:
-        """In order."""
+        """Each step by its name, in order."""
         return {
             step.__name__.replace("_", "-"): step
             for step in (self.lexicon, self.contexts, self.background, self.protein, self.five_class, self.names)
         }
 
     def lexicon(self) -> None:
-        """The word lists."""
+        """Build the word lists."""
         lists = nomenclature.read_word_lists(self._tables)
         save_compressed(
             shipped.LEXICON,
@@ -65,11 +65,11 @@ class BuildSteps:
         )
 
     def contexts(self) -> None:
-        """The context SVMs."""
+        """Train the context SVMs."""
         train_contexts(self.snapshot, Patterns(), ShiCampagne(), self.workers, validate=False)[0].save(shipped.CONTEXTS)
 
     def background(self) -> None:
-        """What the taggers know of words."""
+        """Build what the taggers know of words."""
         corpus = read_corpus(self.snapshot.articles(np.flatnonzero(self.snapshot.shown)))
         means = mean_context_scores(self.snapshot, ContextModel.shipped(), self.workers)
         scores = np.array([means.get(word_key(word), 0) for word in corpus.words], np.float32)
@@ -78,13 +78,13 @@ class BuildSteps:
         save_compressed(shipped.BACKGROUND, *BACKGROUND_KIND, background.arrays())
 
     def protein(self) -> None:
-        """The default tagger."""
+        """Train the default tagger."""
         train_on_corpora(protein_corpora(self.data), Fitting(), self.workers).save(
             shipped.MODELS["protein"], with_background=False
         )
 
     def five_class(self) -> None:
-        """The tagger for JNLPBA's classes, without the abstracts that its test file has too."""
+        """Train the tagger for JNLPBA's classes, without the abstracts that its test file has too."""
         folder = self.data / "gold" / "jnlpba"
         tested = {document.id for document in read_gold([folder / "test.iob2.gz"])}
         corpus = Corpus(
@@ -93,7 +93,7 @@ class BuildSteps:
         train_on_corpora([corpus], Fitting(), self.workers).save(shipped.MODELS["five-class"], with_background=False)
 
     def names(self) -> None:
-        """The dictionary and the thesaurus."""
+        """Build the dictionary and the thesaurus."""
         genes = nomenclature.read_genes(self._tables) + nomenclature.read_families(self._tables)
         members, spellings = nomenclature.read_members(self._tables, genes), thesaurus.spellings_to_vote_on(genes)
         mining = Miner().start(self.snapshot, self.workers)

@@ -71,7 +71,7 @@ def spellings_to_vote_on(genes: Sequence[Gene]) -> list[str]:
 
 
 def dictionary_names(genes: Sequence[Gene], verdicts: Mapping[Key, Verdict]) -> list[str]:
-    """Mined names first, then the nomenclature's. Where the corpus says too little, the paper's filters decide."""
+    """Mined names, and then the nomenclature's. Where the corpus says little, the paper's filters decide."""
     mined = [row.name for row in dictionary_of(verdicts.values())]
     known = list(dict.fromkeys(chain(mined, (gene.symbol for gene in genes), *(gene.names for gene in genes))))
     names = list(dict.fromkeys(chain(known, *map(respellings, known))))
@@ -135,7 +135,7 @@ class Usage(NamedTuple):
 def usage(
     thesaurus: Thesaurus, defined: Defined, documents: Iterable[Document], verdicts: Mapping[Key, Verdict]
 ) -> Usage:
-    """From the corpus's definitions, and from abstracts whose names have identifiers."""
+    """How names are used, from the corpus's definitions and from abstracts whose names have identifiers."""
     linker, used = Linker(thesaurus), Usage(Counter(), set(), set())
     totals, others = Counter[str](), defaultdict[str, Counter[str]](Counter)
     for (short, long), count in defined.items():
@@ -182,7 +182,7 @@ def without_foreign_aliases(genes: Sequence[Gene], used: Usage, rows: Iterable[t
 
 
 def names_by_kind_of_life(dictionary: Dictionary, snapshot: Snapshot) -> Iterator[tuple[str, bool]]:
-    """The rows that `without_strangers` takes."""
+    """Each article's names, with whether it is about no vertebrate, for `without_foreign_aliases`."""
     for segment in snapshot.segments:
         species, found = (
             species_of(species_words().segment_matches(segment), segment.article_starts),
@@ -202,7 +202,7 @@ def build_thesaurus(
     used: Usage,
     english: set[str],
 ) -> Thesaurus:
-    """With what the votes and the usage show."""
+    """The thesaurus of some genes, with what the votes and the usage show of their names."""
     plain, rows = (
         Thesaurus.build(genes),
         {key: each.evidence for key, each in verdicts.items() if each.evidence.articles},

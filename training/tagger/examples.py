@@ -28,7 +28,10 @@ class Corpus(NamedTuple):
 
 
 def token_labels(tokens: Tokens, documents: Sequence[Document], classes: Sequence[str]) -> I32:
-    """Of spans that overlap, the leftmost and longest counts. One across a sentence's end teaches nothing."""
+    """The gold label of each token. Of spans that overlap, the leftmost and longest counts.
+
+    A span across a sentence's end teaches nothing.
+    """
     spans = [sorted(each.spans, key=lambda span: (span.start, -span.end)) for each in documents]
     starts, ends = token_spans(tokens, spans)
     whole = range_of(tokens.sentences, starts) == range_of(tokens.sentences, ends - 1)

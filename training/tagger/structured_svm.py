@@ -21,7 +21,7 @@ UNKNOWN = -1  # the label of a token that may have any
 
 @dataclass(frozen=True)
 class Fitting:
-    """Settings, chosen on training data that was held out."""
+    """The settings of the fit, chosen on training data that was held out."""
 
     bits: int = 20  # 2**bits rows of weights
     epochs: int = 12
@@ -29,14 +29,16 @@ class Fitting:
     offset_rate: float = 0.05
     dropout: float = 0.4
     miss_cost: float = 1.5  # the margin asked of a token in a name; that of any other is 1
-    label_sharing: float = 0.5  # how much of a step goes to labels of the same class, and to those of the same place
+    label_sharing: float = (
+        0.5  # how much of a step goes to labels of the same class, and to those at the same end of a name
+    )
     seed: int = 0
 
 
 class Examples(NamedTuple):
-    """Sentences to learn from."""
+    """Labelled sentences to learn from, as the rows of weights that their tokens' features pick."""
 
-    rows: U32  # a line of weight rows for each token
+    rows: U32  # a matrix of tokens by features
     labels: I32
     starts: I64  # of each sentence
     ends: I64
@@ -82,7 +84,7 @@ def _epoch(
     offset_rate: float,
     miss_cost: float,
 ) -> int:
-    """`kept` is a long run of random 0s and 1s, from which each token takes those of its features."""
+    """One pass over some sentences. Each token takes its dropout from `kept`, a long run of random 0s and 1s."""
     width, features, mistakes = state.width, state.features, 0
     for sentence in range(len(starts)):
         first, length, offset = (

@@ -88,7 +88,7 @@ def fit_name_classifier(features: F32, inputs: Sequence[str], right: NDArray[np.
 
 
 def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Workers) -> StructuredTagger:
-    """The second pass learns from first passes that have not seen the articles, as they will not have in use."""
+    """A tagger from several corpora. Its second pass learns from first passes that have not seen the articles."""
     classes = sorted({span.label for corpus in corpora for document in corpus.documents for span in document.spans})
     if not classes:
         raise ProtdexError("The gold data has no labelled name to learn from. docs/training.md has the formats.")

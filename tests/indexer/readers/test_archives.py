@@ -40,7 +40,7 @@ def zip_of(members):
 def test_members_are_read_and_never_written(read, tmp_path, bundle, compress):
     found = read("bulk", compress(bundle(MEMBERS)))
     assert [(each.id, each.text) for each in found] == [("a", "p53"), ("c", "Akt")]
-    assert found[0].source == f"{tmp_path}/bulk/d/a.txt"
+    assert found[0].source == f"{tmp_path / 'bulk'}/d/a.txt"
     assert [path.name for path in tmp_path.iterdir()] == ["bulk"]
 
 

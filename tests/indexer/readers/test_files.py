@@ -14,14 +14,20 @@ def test_a_folder_gives_each_article_once_and_counts_the_rest(tmp_path):
     for name in ("b.TXT", "a.xml.gz", "sub/c.html", "._b.txt", ".git/d.txt", "__MACOSX/e.txt", "f.png", "g.csv.gz"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("p53")
-    (tmp_path / "sub/loop").symlink_to(tmp_path)
-    (tmp_path / "sub/again.txt").symlink_to(tmp_path / "b.TXT")
-    (tmp_path / "broken.txt").symlink_to(tmp_path / "gone")
     files, other_files, problems = list_files([tmp_path, tmp_path / "sub/../b.TXT", tmp_path / "missing"])
     assert [Path(file.path).name for file in files] == ["a.xml.gz", "b.TXT", "c.html"]
     assert other_files == 2
-    assert [Path(problem.source).name for problem in problems] == ["broken.txt", "missing"]
-    assert problems[1].cause == "no such file or directory; check the path"
+    assert problems == [(str(tmp_path / "missing"), "no such file or directory; check the path")]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="making a link needs special rights on Windows")
+def test_links_neither_repeat_nor_loop(tmp_path, write):
+    (tmp_path / "again.txt").symlink_to(write("a.txt", "p53"))
+    (tmp_path / "loop").symlink_to(tmp_path)
+    (tmp_path / "broken.txt").symlink_to(tmp_path / "gone")
+    files, _, problems = list_files([tmp_path])
+    assert [Path(file.path).name for file in files] == ["a.txt"]
+    assert [Path(problem.source).name for problem in problems] == ["broken.txt"]
 
 
 def test_a_small_file_is_first_opened_by_its_reader(tmp_path):
@@ -31,6 +37,7 @@ def test_a_small_file_is_first_opened_by_its_reader(tmp_path):
     assert "no such file" in problem.cause
 
 
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX has named pipes among its files")
 def test_a_pipe_is_read_in_the_parent(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     writer = threading.Thread(target=(tmp_path / "pipe").write_text, args=["p53 binds"])

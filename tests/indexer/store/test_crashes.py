@@ -1,16 +1,12 @@
 import os
 import random
-import resource
 import subprocess
 import sys
-from pathlib import Path
 
 import crashing
 import pytest
 
 import protdex
-
-BIN = Path(sys.executable).parent
 
 
 def test_kills_lose_and_double_nothing(tmp_path):
@@ -34,9 +30,10 @@ def test_searches_during_writes_see_whole_commits(tmp_path):
 
 
 def test_file_that_cannot_grow_is_an_error_and_the_next_run_goes_on(tmp_path, index, write):
+    resource = pytest.importorskip("resource", reason="only POSIX limits a file's size")
     index.add(write("a.txt", "p53"))
     crashing.write_articles(tmp_path / "in", range(20), 1)
-    command = [BIN / "protdex", "index", tmp_path / "in", "--index", index.folder]
+    command = [sys.executable, "-m", "protdex", "index", tmp_path / "in", "--index", index.folder]
     limited = subprocess.run(
         command, capture_output=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))
     )
@@ -57,9 +54,10 @@ def cluster(tmp_path):
 
     quiet, file = {"stderr": subprocess.DEVNULL, "cwd": tmp_path}, tmp_path / "scheduler.json"
     common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
-    processes = [subprocess.Popen([BIN / "dask", "scheduler", "--port", "0", *common], **quiet)]
+    processes = [subprocess.Popen([sys.executable, "-m", "dask", "scheduler", "--port", "0", *common], **quiet)]
     processes += [
-        subprocess.Popen([BIN / "dask", "worker", "--nthreads", "1", "--no-nanny", *common], **quiet) for _ in range(2)
+        subprocess.Popen([sys.executable, "-m", "dask", "worker", "--nthreads", "1", "--no-nanny", *common], **quiet)
+        for _ in range(2)
     ]
     try:
         with Client(scheduler_file=file, timeout=60) as client:

@@ -103,7 +103,7 @@ def test_reader_keeps_its_commit_while_files_are_deleted(filled):
 
 def test_segment_with_a_right_checksum_and_wrong_bounds_is_refused(filled):
     (path,) = filled.glob("*.arrays")
-    arrays = dict(ArrayFile(path, "segment", segment.FORMAT).arrays)
+    arrays = dict(ArrayFile(path, "segment", segment.FORMAT, mapped=False).arrays)
     arrays["sentences"] = arrays["sentences"][::-1]
     forged = path.with_suffix(".forged")
     with forged.open("wb") as file:

@@ -31,6 +31,7 @@ def stock_searcher(folder, sentences):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_changes_agree_with_brute_force_and_stock_whoosh(seed, index, write, tmp_path, monkeypatch):
     monkeypatch.setattr(updates, "_LEAST_TASK", 600)
+    monkeypatch.setattr("protdex.indexer.pool._SMALL_JOB", 0 if seed % 2 else 10**9)
     rng, model = random.Random(seed), {}
     for step in range(14):
         if model and rng.random() < 0.3:
@@ -155,7 +156,7 @@ def test_small_updates_merge_and_removals_free_space(index, write):
     assert (full.articles, len(found(index, "p53"))) == (40, 40)
     assert full.segments <= 5
     index.remove(*map(str, range(30)))
-    assert index.info().bytes < full.bytes / 2
+    assert sum(path.stat().st_size for path in index.folder.glob("*.arrays")) == index.info().bytes < full.bytes / 2
     assert found(index, "p53") == [str(n) for n in range(30, 40)]
 
 

@@ -14,7 +14,7 @@ TEXTS = {
     "Then <b>MDM2</b> & \x01\x0c cyclin\r\nD1 rose.\tSo did\u2028NF-κB 🧬 and p53.\r\n",
     "one/none.txt": "Nothing is named here.",
     "two/A.txt": "cyclin\nD1 comes first\rand then p53",
-    "two/a.txt": "\n\nMDM2 is |t| alone.\n",
+    "three/a.txt": "\n\nMDM2 is |t| alone.\n",
 }
 LABELS = ["a", "none", "A-2", "a-3"]
 
@@ -29,7 +29,9 @@ def arguments(write):
 @pytest.fixture
 def wanted(run, arguments):
     rows = run(*arguments, "--mentions").rows
-    spans = [[(int(row["start"]), int(row["end"])) for row in rows if row["source"].endswith(n)] for n in TEXTS]
+    spans = [
+        [(int(row["start"]), int(row["end"])) for row in rows if row["source"].endswith(str(Path(n)))] for n in TEXTS
+    ]
     assert list(map(len, spans)) == [6, 0, 3, 1]
     return dict(zip(LABELS, spans, strict=True))
 

@@ -31,7 +31,7 @@ def speech():
 
 
 @pytest.fixture(scope="module")
-def model(speech):
+def model(speech, soundex):
     return protdex.train_paper_tagger([document(n) for n in range(8)], CollierTakeuchi(FEATURES, (2, 2)), speech)
 
 
@@ -67,7 +67,7 @@ def test_the_orthographic_classes_of_the_papers_examples():
     ("name", "alike", "other"),
     [("soundex", "JAK JAKs JAK1", "STAT"), ("lemma", "cell cells Cells", "cellar"), ("word", "Ras Ras Ras", "ras")],
 )
-def test_words_that_share_a_feature(name, alike, other):
+def test_words_that_share_a_feature(name, alike, other, soundex):
     units = WordTokens(Batch([Document("1", f"{alike} {other}", []).article()]))
     ((*same, different),) = units.features(CollierTakeuchi((name,), (0, 0)), None).tolist()
     assert len(set(same)) == 1 and different not in same

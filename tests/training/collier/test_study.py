@@ -14,7 +14,7 @@ ARTICLE = (
 TAGGED = "UI/LS -/: {0}/CD\nTI/LS -/: We/PRP saw/VBD ABC{0}/NN release/NN in/IN T/NN cells/NNS ./.\n"
 
 
-def test_a_small_study_writes_every_table(write, tmp_path):
+def test_a_small_study_writes_every_table(write, tmp_path, soundex):
     write("genia/GENIAcorpus3.02.xml.gz", f"<set>{''.join(map(ARTICLE.format, range(16)))}</set>")
     for name in ("genia-train", "genia-test", "ewt-train"):
         write(f"pos/{name}.pos.gz", "".join(map(TAGGED.format, range(16))))
