@@ -146,7 +146,7 @@ class _TermsReader(base.TermsReader):
         within = range_of(self._segment.sentence_starts, positions.astype(np.uint32))
         sentences, counts = np.unique(within, return_counts=True)
         lengths = self._sentences.lengths[sentences]
-        figures = (
+        figures: tuple[Any, ...] = (
             len(positions),
             len(sentences),
             lengths.min(),

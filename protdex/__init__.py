@@ -5,12 +5,17 @@ Everything public is an attribute of this module. Each is imported on first use,
 
 import importlib
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
 # Python 3.12 and later warn of Whoosh's old escapes when they first compile it.
 warnings.filterwarnings("ignore", module=".*whoosh")
+
+# Python that starts in a clone finds this folder before any installed one, and on Windows a clone has no links.
+if not Path(__file__).with_name("indexer").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 _MODULES = {
     "index": "Index",

@@ -54,9 +54,8 @@ def _protein_counts(tagged: Senses) -> _ProteinCounts:
             for name, count in zip(names, counts, strict=True)
         )
         sentences = range_of(segment.sentence_starts, arrays["starts"])
-        tagged.derived["counts"] = _ProteinCounts(
-            proteins, sentences, *np.unique(pairs >> 24, return_counts=True), spellings
-        )
+        distinct, articles = np.unique(pairs >> 24, return_counts=True)
+        tagged.derived["counts"] = _ProteinCounts(proteins, sentences, distinct, articles, spellings)
     known: _ProteinCounts = tagged.derived["counts"]
     return known
 
