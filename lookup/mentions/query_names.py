@@ -35,7 +35,7 @@ def are_meant(names: Sequence[QueryName], which: I64, genes: I64) -> NDArray[np.
     """Whether a mention linked to genes[i] supports sought[which[i]]."""
     pairs, inverse = np.unique(which << 32 | genes.astype(np.int64) - UNSURE, return_inverse=True)
     meant = ((names[pair >> 32].genes, (pair & 0xFFFFFFFF) + UNSURE) for pair in pairs.tolist())
-    return np.array([wanted is None or gene in wanted for wanted, gene in meant], bool).take(inverse)
+    return np.asarray(np.array([wanted is None or gene in wanted for wanted, gene in meant], bool)[inverse])
 
 
 class Meaning(NamedTuple):

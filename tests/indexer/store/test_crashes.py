@@ -1,3 +1,4 @@
+import ctypes
 import os
 import random
 import subprocess
@@ -50,6 +51,8 @@ def test_dead_worker_is_an_error():
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler and two workers on loopback."""
+    if os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.skip("Dask's scheduler does not start under Wine")
     from distributed import Client
 
     quiet, file = {"stderr": subprocess.DEVNULL, "cwd": tmp_path}, tmp_path / "scheduler.json"
