@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from html import escape
 from itertools import count
 from typing import Any
-from xml.sax.saxutils import escape
 
 from protdex.lookup.mentions.results import Annotated, Mention
 from protdex.lookup.output.labels import labelled, ncbi_type
@@ -61,7 +61,7 @@ def bioc_json(articles: Iterable[Annotated]) -> Iterator[str]:
 
 def _element(tag: str, text: object, attributes: str = "") -> str:
     """A parser would drop the bare carriage return of a CRLF, and move every offset after it."""
-    content = escape(_NOT_XML.sub(" ", str(text)), {"\r": "&#13;"})
+    content = escape(_NOT_XML.sub(" ", str(text)), quote=False).replace("\r", "&#13;")
     return f"<{tag}{attributes}>{content}</{tag}>"
 
 

@@ -57,7 +57,8 @@ def test_no_page_installs_the_project_by_name():
     assert re.findall(r"pip install[^\n`]*protdex", MANUAL) == []
 
 
-def test_readme_commands_and_python_examples_run(tmp_path):
+def test_readme_commands_and_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # as on a terminal; a pipe on Windows cannot take Greek
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     lines = [line for block in blocks("README.md", "sh") for line in block.splitlines() if line.startswith("protdex ")]
     runs = [
