@@ -1,75 +1,102 @@
-"""Protein search and identifiers against the gene annotations of NLM-Gene and BioRED. `python genes.py [test|train]`
+"""Whether the corpus's articles get the right genes. `python genes.py outliers|hits SEED|agreement|organisms`"""
 
-The tables have NCBI identifiers for human genes alone. Another identifier is taken for an ortholog of a human gene
-when the annotators gave it to one of that gene's names.
-"""
-
-import re
+import random
 import sys
-import tempfile
 from collections import Counter, defaultdict
+from functools import cache
 
 import corpus
+import numpy as np
 
 import protdex
-from protdex.lookup.genes.thesaurus import Thesaurus
-from protdex.lookup.spelling.keys import name_key
+from protdex.lookup.genes.organisms import BY_TAXON, HUMAN, is_mammal
+from protdex.lookup.genes.table import GeneTable, Product
+from protdex.training.linking.corpus import OTHER, is_held_out, listed_organisms, read_organism_labels
 
-FILES = {"test": ("NLMgene_Test", "BioRED_Test"), "train": ("NLMgene_Train", "BioRED_TrainDev")}
-
-
-def gold_genes(documents, thesaurus):
-    """The human genes, and the articles that are right for each."""
-    human, names, articles = {}, defaultdict(set), defaultdict(set)
-    for document in documents:
-        for span in document.spans:
-            for number in re.findall(r"\d+", span.identifier) if span.label in ("Gene", "FamilyName") else ():
-                articles[number].add(document.id)
-                names[number].add(name_key(document.text[span.start : span.end]))
-                if span.label == "Gene":
-                    human[number] = thesaurus.identified(f"NCBIGene:{number}")
-    right = {genes[0]: set(articles[number]) for number, genes in human.items() if genes}
-    for number in articles:
-        if not thesaurus.identified(f"NCBIGene:{number}"):
-            votes = Counter(gene for key in names[number] for gene in thesaurus.named(key))
-            for gene in right.keys() & {gene for gene in votes if votes[gene] == max(votes.values())}:
-                right[gene] |= articles[number]
-    return right
+TABLE = GeneTable.shipped()
 
 
-def main(split="test"):
-    paths, thesaurus = (
-        [corpus.DATA / "gold" / "pubtator" / f"{name}.PubTator" for name in FILES[split]],
-        Thesaurus.shipped(),
-    )
-    documents = protdex.read_gold(paths)
-    right = gold_genes(documents, thesaurus)
-    print(f"{len(right)} genes, {sum(map(len, right.values()))} right pairs of gene and article")
-    with tempfile.TemporaryDirectory() as folder:
-        index = protdex.Index(folder)
-        index.add(*paths)
-        index.prepare()
-        for label, strict in (("--strict", True), ("default", False)):
-            found = {
-                gene: {hit.article for hit in index.search(thesaurus.gene(gene).symbol, strict=strict)}
-                for gene in right
-            }
-            hits, missed = (
-                sum(len(found[gene] & right[gene]) for gene in right),
-                sum(len(right[gene] - found[gene]) for gene in right),
-            )
-            print(f"{label}: missed {missed}, precision {100 * hits / sum(map(len, found.values())):.1f}%")
-    mentions = {each.article.id: each.mentions for each in protdex.tag(paths).articles()}
-    total = tagged = correct = 0
-    for document in documents:
-        for span in document.spans:
-            wanted = {f"NCBIGene:{number}" for number in re.findall(r"\d+", span.identifier)}
-            if span.label == "Gene" and any(map(thesaurus.identified, wanted)):
-                over = [each for each in mentions[document.id] if each.start < span.end and span.start < each.end]
-                total, tagged = total + 1, tagged + bool(over)
-                correct += any(wanted.intersection(each.identifiers) for each in over)
-    print(f"`tag`: the right identifier for {correct / total:.1%} of {total} mentions; {tagged / total:.1%} are tagged")
+@cache
+def index():
+    return protdex.Index(corpus.made("tagged-index", lambda folder: protdex.Index(folder).add(corpus.jats())))
+
+
+def human_genes():
+    """The protein-coding ones, by symbol."""
+    numbers = np.flatnonzero((TABLE.organisms == HUMAN) & (TABLE.products == Product.PROTEIN))
+    return {gene.symbol: gene for gene in map(TABLE.gene, numbers.tolist())}
+
+
+def found_articles():
+    return {symbol: {hit.article for hit in index().search(symbol)} for symbol in human_genes()}
+
+
+def outliers(most=50):
+    """The genes whose hits most exceed, and most fall short of, the articles that spell their symbol or full name."""
+    genes, spelled, found = human_genes(), defaultdict(set), found_articles()
+    symbols = {name: gene.symbol for gene in genes.values() for name in (gene.name, gene.symbol.capitalize()) if name}
+    symbols |= {symbol: symbol for symbol in genes}
+    for row in protdex.look_up(index(), protdex.Dictionary(symbols), overlapping=True):
+        spelled[symbols[row.name]].add(row.article)
+    ranked = sorted(genes, key=lambda symbol: (len(found[symbol]) + 5) / (len(spelled[symbol]) + 5))
+    for title, chosen in (("Most above", ranked[::-1]), ("Most below", ranked)):
+        print(f"{title}: symbol, hits, articles that spell it, forms")
+        for symbol in chosen[: int(most)]:
+            forms = ", ".join(f"{each.form} {each.articles}" for each in index().ask(symbol).forms()[:4])
+            print(symbol, len(found[symbol]), len(spelled[symbol]), forms, sep="\t")
+
+
+def hits(seed, count=200):
+    """Random hits of a search for every human gene, to be judged by reading."""
+    pairs = sorted((symbol, article) for symbol, articles in found_articles().items() for article in articles)
+    print(f"{len(pairs):,} hits")
+    for number, (symbol, article) in enumerate(random.Random(int(seed)).sample(pairs, int(count)), 1):
+        hit, (sentence,) = next(pair for pair in index().ask(symbol).excerpts() if pair[0].article == article)
+        start, end = (each - sentence.start for each in sentence.marks[0])
+        text = sentence.sentence
+        excerpt = f"{text[max(start - 70, 0) : start]}[[{text[start:end]}]]{text[end : end + 50]}"
+        print(number, symbol, hit.taxon, hit.mentions, " ".join(excerpt.split()), sep="\t")
+
+
+def agreement():
+    """Whether search gives the pairs of gene and article that `tag` gives."""
+    searched = {(symbol, article) for symbol, articles in found_articles().items() for article in articles}
+    symbols = human_genes()
+
+    @cache
+    def human_ortholog(identifier):
+        group = TABLE.groups[TABLE.identified(identifier)[0]]
+        return TABLE.symbol(group) if TABLE.organisms[group] == HUMAN else None
+
+    rows = (row for row in protdex.tag(index()) if row.identifiers)
+    tagged = {(symbol, row.article) for row in rows if (symbol := human_ortholog(row.identifiers[0])) in symbols}
+    print(f"{len(searched & tagged):,} in both")
+    for name, pairs in (("search", searched - tagged), ("tag", tagged - searched)):
+        print(f"{len(pairs):,} only in {name}: {Counter(symbol for symbol, _ in pairs).most_common(10)}")
+
+
+def organisms():
+    """The genes given to the five commonest names of each held-out article on one organism that is no mammal."""
+    labels = read_organism_labels(corpus.DATA / "corpus" / "labels" / "organisms.tsv.gz")
+    articles, subjects, outcomes = [], {}, Counter()
+    for article in protdex.read(index()):
+        listed = listed_organisms(labels, article)
+        if is_held_out(article.doi) and len(listed) == 1 and OTHER not in listed[0] and not is_mammal(min(listed[0])):
+            articles.append(article)
+            subjects[article.id] = listed[0]
+    names = defaultdict(list)
+    for row in protdex.tag(articles):
+        if row.mentions >= 10 and not any(each.startswith("FPLX:") for each in row.identifiers):
+            names[row.article].append(row)
+    for article, rows in names.items():
+        for row in sorted(rows, key=lambda row: -row.mentions)[:5]:
+            is_own = BY_TAXON.get(row.taxon) in subjects[article]
+            outcomes["no gene" if not row.identifiers else "its own" if is_own else "another's"] += 1
+    print(f"{len(articles)} articles, {outcomes.total()} names")
+    for outcome, count in outcomes.most_common():
+        print(f"{outcome}: {count / outcomes.total():.1%}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parts = {"outliers": outliers, "hits": hits, "agreement": agreement, "organisms": organisms}
+    parts[sys.argv[1]](*sys.argv[2:])

@@ -16,12 +16,12 @@ from protdex.training.mining.terms import Terms
 
 
 def mine():
-    indexing = our_index(corpus.jats())
+    indexing = our_index(corpus.jats(), "--no-tag")
     for method in ("paper", "full"):
         seconds = process(
             *PROTDEX, "mine", "--index", OURS, "--out", corpus.WORK / f"mined-{method}", "--method", method
         )[0]
-        report(f"`mine --method {method}`; indexing the JATS", seconds, indexing, 0.2)
+        report(f"`mine --method {method}`; `index --no-tag` of the JATS", seconds, indexing, 0.2)
 
 
 def contexts():

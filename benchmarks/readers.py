@@ -24,7 +24,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import protdex
 from protdex.indexer.article import Article
-from protdex.indexer.files.sources import File, Source
+from protdex.indexer.files.sources import ArticleSource, File
 from protdex.indexer.readers.dispatch import read_source
 
 LARGE = 20_000_000
@@ -41,7 +41,7 @@ Parser = Callable[[bytes], object]
 
 
 def read(data: bytes) -> list[Article]:
-    found = list(read_source(Source(File("sample", 0, 0), "sample", len(data), data)))
+    found = list(read_source(ArticleSource(File("sample", 0, 0), "sample", len(data), data)))
     assert all(isinstance(each, Article) for each in found), found
     return found
 

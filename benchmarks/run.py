@@ -49,8 +49,8 @@ def side_by_side(work, target, ours, theirs, runs=3):
 
 
 def report(work, mine, peer, target, unit="s"):
-    verdict = "met" if peer / mine >= target else "MISSED"
-    print(f"| {work} | {mine:.3g} {unit} | {peer:.3g} {unit} | {peer / mine:.2f} | {target} | {verdict} |", flush=True)
+    verdict = "| " if target is None else f"{target} | {'met' if peer / mine >= target else 'MISSED'}"
+    print(f"| {work} | {mine:.3g} {unit} | {peer:.3g} {unit} | {peer / mine:.2f} | {verdict} |", flush=True)
 
 
 def size(folder):
@@ -67,8 +67,8 @@ def sentences(name, paths):
     return corpus.made(name, write)
 
 
-def our_index(articles):
-    return process(*PROTDEX, "index", articles, "--index", OURS, fresh=OURS)[0]
+def our_index(articles, *options):
+    return process(*PROTDEX, "index", articles, *options, "--index", OURS, fresh=OURS)[0]
 
 
 def tantivy_index():
@@ -76,21 +76,23 @@ def tantivy_index():
 
 
 def index():
+    """No peer finds proteins, so the targets are for `--no-tag`. The default, which does, is timed after it."""
     jats, texts = corpus.jats(), corpus.texts()
     side_by_side(
-        "index JATS; lxml, regex and Tantivy",
+        "`index --no-tag` of JATS; lxml, regex and Tantivy",
         2,
-        lambda: our_index(jats),
+        lambda: our_index(jats, "--no-tag"),
         lambda: process(*PEERS, "tantivy_jats", jats, THEIRS, fresh=THEIRS)[0],
     )
-    seconds = side_by_side("index text; Tantivy", 2, lambda: our_index(texts), tantivy_index)
-    report("index size; Tantivy", size(OURS), size(THEIRS), 1, "MB")
+    seconds = side_by_side("`index --no-tag` of text; Tantivy", 2, lambda: our_index(texts, "--no-tag"), tantivy_index)
+    report("index size with `--no-tag`; Tantivy", size(OURS), size(THEIRS), 1, "MB")
     sample, stock = sorted(texts.iterdir())[::25], corpus.WORK / "stock-index"
     theirs = process(*PEERS, "whoosh_stock", sentences("sample.jsonl", sample), stock, fresh=stock)[0]
     sample_size = sum(path.stat().st_size for path in sample) / 1e6
-    report(
-        "index text, per GB; stock Whoosh on a sample", 1000 * seconds / size(texts), 1000 * theirs / sample_size, 100
-    )
+    per_gb = 1000 * seconds / size(texts), 1000 * theirs / sample_size
+    report("`index --no-tag` of text, per GB; stock Whoosh on a sample", *per_gb, 100)
+    side_by_side("`index` of text, with tagging; Tantivy, without", None, lambda: our_index(texts), tantivy_index, 1)
+    report("index size with mentions; Tantivy, without", size(OURS), size(THEIRS), None, "MB")
 
 
 def query_names(index):
@@ -154,7 +156,7 @@ def search():
 
 def lookup():
     texts, names = corpus.texts(), corpus.large_dictionary()
-    our_index(texts)
+    our_index(texts, "--no-tag")
 
     def ours(*arguments):
         return lambda: process(*PROTDEX, "lookup", *arguments, "-o", OUTPUT)[0]

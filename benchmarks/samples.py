@@ -1,4 +1,4 @@
-"""The seeded samples that docs/figures.md has labels for. `python samples.py paper FILE | new | senses INDEX`"""
+"""The seeded samples that docs/figures.md has labels for. `python samples.py paper FILE | new`"""
 
 import random
 import sys
@@ -9,7 +9,6 @@ import protdex
 from protdex.lookup.spelling.keys import name_key
 from protdex.training.shipping.nomenclature import read_families, read_genes
 
-SYMBOLS = "SET CAT MET REST KIT APC SDS CLOCK IMPACT MAX CAD CAMP PC AR TF GC CS ACE STAR TANK"
 draw = random.Random(2027).sample
 
 
@@ -30,15 +29,5 @@ def new():
     print(*draw(names, 200), sep="\n")
 
 
-def senses(folder):
-    """A hundred of all the hits of the symbols, each with its first sentence."""
-    index = protdex.Index(folder)
-    hits = [each for symbol in SYMBOLS.split() for each in index.ask(symbol).excerpts()]
-    print(f"{len(hits):,} hits", file=sys.stderr)
-    for hit, (sentence,) in sorted(random.Random(1).sample(hits, 100)):
-        parts = (f"«{text}»" if marked else text for text, marked in protdex.marked_parts(sentence))
-        print(hit.query, hit.article, hit.mentions, "".join(parts), sep="\t")
-
-
 if __name__ == "__main__":
-    {"paper": paper, "new": new, "senses": senses}[sys.argv[1]](*sys.argv[2:])
+    {"paper": paper, "new": new}[sys.argv[1]](*sys.argv[2:])

@@ -42,7 +42,7 @@ def compare(work, small, large):
 
 def index():
     compare(
-        "`index`",
+        "`index`, with tagging",
         our_index(corpus.texts()),
         process(*PROTDEX, "index", large_texts(), "--index", LARGE, fresh=LARGE)[0],
     )
@@ -102,7 +102,7 @@ def updates():
     small = corpus.WORK / "small-index"
     process(*PROTDEX, "index", *texts[:10], "--index", small, fresh=small)
     report(
-        "adding one article at 80,528; at 10",
+        "adding and tagging one article at 80,528; at 10",
         *(statistics.median(add_one(each, n) for n in range(5)) for each in (LARGE, small)),
         0.5,
     )

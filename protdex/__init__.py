@@ -32,7 +32,8 @@ _MODULES = {
     "indexer.text.batch": "Sentence split_sentences",
     "lookup.collier.tagger": "CollierTakeuchi",
     "lookup.genes.dictionary": "Dictionary",
-    "lookup.genes.dictionary_files": "Gene read_names",
+    "lookup.genes.dictionary_files": "read_names",
+    "lookup.genes.gene": "Gene",
     "lookup.mentions.results": "Annotated Mention NameCount",
     "lookup.models": "load_tagger",
     "lookup.output.brat": "write_brat",
@@ -40,9 +41,10 @@ _MODULES = {
     "lookup.output.formats": "write_annotated",
     "lookup.rows": "Rows",
     "lookup.search.excerpts": "SentenceHit marked_parts",
+    "lookup.search.filters": "SearchOptions",
     "lookup.search.hits": "Hit",
     "lookup.search.related": "Related related",
-    "lookup.search.search": "FormCount Search SearchOptions",
+    "lookup.search.search": "Alternative FormCount Search SetAside",
     "lookup.search.suggestions": "suggestions",
     "lookup.search.views": "Association Summary tabulate",
     "lookup.tagger.interface": "Tagger",
@@ -55,6 +57,7 @@ _MODULES = {
     "training.evaluation.catalog_quality": (
         "Overlap SampledTerm Share gold_precision judged_precision sample_catalog swissprot_overlap"
     ),
+    "training.evaluation.gene_scores": "score_genes",
     "training.evaluation.judging": "RelativeScore ToJudge judging_sheet score_judged",
     "training.evaluation.plots": "check_plot plot_curve plot_precision",
     "training.evaluation.predictions": "dictionary_spans score_file write_texts",
@@ -91,8 +94,8 @@ if TYPE_CHECKING:
     from protdex.indexer.text.batch import split_sentences as split_sentences
     from protdex.lookup.collier.tagger import CollierTakeuchi as CollierTakeuchi
     from protdex.lookup.genes.dictionary import Dictionary as Dictionary
-    from protdex.lookup.genes.dictionary_files import Gene as Gene
     from protdex.lookup.genes.dictionary_files import read_names as read_names
+    from protdex.lookup.genes.gene import Gene as Gene
     from protdex.lookup.mentions.results import Annotated as Annotated
     from protdex.lookup.mentions.results import Mention as Mention
     from protdex.lookup.mentions.results import NameCount as NameCount
@@ -103,12 +106,14 @@ if TYPE_CHECKING:
     from protdex.lookup.rows import Rows as Rows
     from protdex.lookup.search.excerpts import SentenceHit as SentenceHit
     from protdex.lookup.search.excerpts import marked_parts as marked_parts
+    from protdex.lookup.search.filters import SearchOptions as SearchOptions
     from protdex.lookup.search.hits import Hit as Hit
     from protdex.lookup.search.related import Related as Related
     from protdex.lookup.search.related import related as related
+    from protdex.lookup.search.search import Alternative as Alternative
     from protdex.lookup.search.search import FormCount as FormCount
     from protdex.lookup.search.search import Search as Search
-    from protdex.lookup.search.search import SearchOptions as SearchOptions
+    from protdex.lookup.search.search import SetAside as SetAside
     from protdex.lookup.search.suggestions import suggestions as suggestions
     from protdex.lookup.search.views import Association as Association
     from protdex.lookup.search.views import Summary as Summary
@@ -134,6 +139,7 @@ if TYPE_CHECKING:
     from protdex.training.evaluation.catalog_quality import judged_precision as judged_precision
     from protdex.training.evaluation.catalog_quality import sample_catalog as sample_catalog
     from protdex.training.evaluation.catalog_quality import swissprot_overlap as swissprot_overlap
+    from protdex.training.evaluation.gene_scores import score_genes as score_genes
     from protdex.training.evaluation.judging import RelativeScore as RelativeScore
     from protdex.training.evaluation.judging import ToJudge as ToJudge
     from protdex.training.evaluation.judging import judging_sheet as judging_sheet

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Commit, Info, Snapshot, open_latest
+from protdex.indexer.toc import latest_generation
 from protdex.lookup.search.hits import Hit, strict_hits
 
 if TYPE_CHECKING:
     from protdex.indexer.article import Article
     from protdex.indexer.store.updates import Added
-    from protdex.lookup.search.search import Search, SearchOptions
+    from protdex.lookup.search.filters import SearchOptions
+    from protdex.lookup.search.search import Search
 
 Outcome = TypeVar("Outcome")
 
@@ -33,32 +35,47 @@ class Index:
             commit = self._commit = open_latest(self.folder, commit.snapshot.segments if commit else ())
         return commit.snapshot
 
-    def _changed(self, outcome: Outcome) -> Outcome:
-        """Pass on the outcome of a change, after letting go of the segments that it made needless."""
+    def _changed(self, outcome: Outcome, tag: bool, workers: Workers | None = None) -> Outcome:
+        """Pass on the outcome of a change, after letting go of needless segments and perhaps tagging the new ones."""
         from protdex.indexer.store.writer import sweep_unmapped
 
         if self._commit is not None and not self._commit.is_latest():
             self.snapshot()
         sweep_unmapped(self.folder)
+        if tag and latest_generation(self.folder) >= 0:
+            self.prepare(workers=workers)
         return outcome
 
-    def add(self, *paths: str | os.PathLike[str], encoding: str = "utf-8", workers: Workers | None = None) -> "Added":
-        """Add new files, replace changed ones and skip the rest. The result lists the inputs that were unreadable."""
+    def _is_tagged(self) -> bool:
+        from protdex.lookup.mentions.store import is_tagged
+
+        return latest_generation(self.folder) >= 0 and is_tagged(self.snapshot())
+
+    def add(
+        self, *paths: str | os.PathLike[str], encoding: str = "utf-8", tag: bool = True, workers: Workers | None = None
+    ) -> "Added":
+        """Add new files, replace changed ones and skip the rest. The result lists the inputs that were unreadable.
+
+        Once the articles are committed, their proteins are found. Without `tag`, that waits for the first search
+        that needs them.
+        """
         from protdex.indexer.store import updates
 
-        return self._changed(updates.add(self.folder, paths, encoding, workers or Workers()))
+        return self._changed(updates.add(self.folder, paths, encoding, workers or Workers()), tag, workers)
 
     def remove(self, *articles: str | os.PathLike[str]) -> int:
         """Remove articles by identifier, file or folder, and return how many. If one is unknown, none is removed."""
         from protdex.indexer.store import updates
 
-        return self._changed(updates.remove(self.folder, articles))
+        tag = self._is_tagged()
+        return self._changed(updates.remove(self.folder, articles), tag)
 
     def merge(self, *others: str | os.PathLike[str]) -> int:
         """Copy in the articles of other indexes, and return how many are new."""
         from protdex.indexer.store import updates
 
-        return self._changed(updates.merge(self.folder, map(Path, others)))
+        tag = any(each._is_tagged() for each in (self, *map(Index, others)))
+        return self._changed(updates.merge(self.folder, map(Path, others)), tag)
 
     def info(self, *, check: bool = False) -> Info:
         """The index's size. With `check`, every file is read against its checksum first."""
@@ -86,13 +103,20 @@ class Index:
         )
 
     def prepare(self, *, workers: Workers | None = None) -> None:
-        """Do now, for every article, the work that protein searches would otherwise do when they first need it."""
-        from protdex.lookup.search.related import prepare
+        """Find the proteins of any articles that lack them, as the first protein search otherwise would."""
+        from protdex.lookup.genes.table import GeneTable
+        from protdex.lookup.mentions.form_index import form_indexes
+        from protdex.lookup.mentions.store import stored_mentions
 
-        prepare(self.snapshot(), workers or Workers())
+        snapshot, workers = self.snapshot(), workers or Workers()
+        stored_mentions(snapshot, GeneTable.shipped(), workers)
+        form_indexes(snapshot, workers)
 
     def complete(self, start: str, most: int = 10, *, workers: Workers | None = None) -> list[str]:
         """The protein names in the index that start so, most mentioned first."""
-        from protdex.lookup.search.related import completions, prepare
+        from protdex.lookup.genes.table import GeneTable
+        from protdex.lookup.mentions.store import stored_mentions
+        from protdex.lookup.search.suggestions import completions
 
-        return completions(prepare(self.snapshot(), workers or Workers()), start, most)
+        snapshot = self.snapshot()
+        return completions(snapshot, stored_mentions(snapshot, GeneTable.shipped(), workers or Workers()), start, most)

@@ -1,7 +1,7 @@
 """The Python API for jobs that go over articles: files, folders, `Article`s or a whole `Index`."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
@@ -9,7 +9,8 @@ from protdex.indexer.article import Article
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import Input, Job, Reading, scan_index, scan_inputs
 from protdex.lookup.genes.dictionary import Dictionary
-from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.genes.organisms import organisms_named
+from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.mentions.recogniser import Recogniser
 from protdex.lookup.mentions.results import Annotated, Mention, NameCount
 from protdex.lookup.mentions.strict import StrictLookup, index_counts
@@ -74,9 +75,11 @@ def look_up(
     """A dictionary's names, by the strict rule or, with `variants`, by the rule of protein search."""
     dictionary = Dictionary.shipped() if dictionary is None else dictionary
     if variants:
-        from protdex.lookup.mentions.variants import VariantLookup
+        from protdex.lookup.mentions.variants import ListLookup, VariantLookup
 
-        return Names(inputs, VariantLookup(dictionary, overlapping), reading, workers)
+        if dictionary.genes is None:
+            return Names(inputs, ListLookup(dictionary.names, overlapping), reading, workers)
+        return Names(inputs, VariantLookup(dictionary, dictionary.genes, overlapping), reading, workers)
     return Names(inputs, StrictLookup(dictionary, overlapping), reading, workers)
 
 
@@ -85,14 +88,22 @@ def tag(
     model: str | os.PathLike[str] | Tagger = "protein",
     *,
     min_confidence: float = 0.5,
+    species: Sequence[str] | str = (),
     dictionary: Dictionary | None = None,
     reading: Reading | None = None,
     workers: Workers | None = None,
 ) -> Names:
-    """The names that a tagger finds. A dictionary with identifiers replaces the shipped tables of symbols."""
-    from protdex.lookup.mentions.tagged import TaggerRecogniser
+    """Every protein name, with its gene. `species` sets the organism, and a dictionary replaces the shipped genes."""
+    from protdex.lookup.mentions.pipeline import Pipeline
     from protdex.lookup.models import load_tagger
 
     tagger = load_tagger(model) if isinstance(model, str | os.PathLike) else model
-    thesaurus = Thesaurus.shipped() if dictionary is None else dictionary.thesaurus
-    return Names(inputs, TaggerRecogniser(tagger, min_confidence, thesaurus), reading, workers)
+    table = GeneTable.shipped() if dictionary is None else dictionary.genes
+    pipeline = Pipeline(
+        table or GeneTable.shipped(),
+        None if tagger is load_tagger() else tagger,
+        organisms_named(species),
+        min_confidence,
+        shows_genes=table is not None,
+    )
+    return Names(inputs, pipeline, reading, workers)

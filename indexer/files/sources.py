@@ -40,7 +40,7 @@ class Listing(NamedTuple):
     problems: list[Problem]
 
 
-class Source(NamedTuple):
+class ArticleSource(NamedTuple):
     """A whole file, a member of an archive or a run of records from a large file."""
 
     file: File
@@ -120,12 +120,12 @@ class _Walk:
         return subfolders
 
 
-def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Source | Problem]:
+def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[ArticleSource | Problem]:
     """Stream the sources in files, in order. A file that breaks off gives a problem and no `last` source."""
     for file in files:
         name = printable(file.path)
         if 0 < file.size < (_LARGE_ARCHIVE_BYTES if file.is_archive else LARGE_FILE_BYTES):
-            yield Source(file, name, file.expected_size)
+            yield ArticleSource(file, name, file.expected_size)
             continue
         try:
             with open(file.path, "rb") as stream:  # noqa: PTH123
@@ -136,11 +136,11 @@ def split_files(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Sour
 
 def split_stream(
     file: File, name: str, stream: IO[bytes], size: int = 0, encoding: str = "utf-8"
-) -> Iterator[Source | Problem]:
+) -> Iterator[ArticleSource | Problem]:
     """The sources in one open stream, such as standard input. Each comes with its data."""
     from protdex.indexer.files.archives import BrokenOffError, unpack
 
-    held: list[Source] = []  # only the next source, or the end, tells whether this one is the last
+    held: list[ArticleSource] = []  # only the next source, or the end, tells whether this one is the last
     problems: list[Problem] = []
     whole = True
     try:
@@ -151,7 +151,7 @@ def split_stream(
                 continue
             yield from held
             yield from problems
-            held, problems = [Source(file, part.name, len(part.data), part.data, False, part.first_line)], []
+            held, problems = [ArticleSource(file, part.name, len(part.data), part.data, False, part.first_line)], []
     except BrokenOffError as error:
         yield from held
         yield from (*problems, Problem(name, str(error)))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem
 from protdex.indexer.files.formats import printable
-from protdex.indexer.files.sources import Source
+from protdex.indexer.files.sources import ArticleSource
 from protdex.indexer.markup import spacing  # noqa: F401 (its kernels must be loaded before workers start)
 from protdex.indexer.pool import advance
 from protdex.indexer.readers.dispatch import read_source
@@ -15,7 +15,7 @@ from protdex.indexer.readers.dispatch import read_source
 _HELD_WEIGHT = 2
 
 
-Item = Source | Problem | Article
+Item = ArticleSource | Problem | Article
 
 
 def no_articles(paths: Iterable[str | os.PathLike[str]]) -> Problem:
@@ -30,7 +30,7 @@ def in_tasks(sources: Iterable[Item], size: int) -> Iterator[list[Item]]:
     weight = 0
     for source in sources:
         task.append(source)
-        if isinstance(source, Source):
+        if isinstance(source, ArticleSource):
             weight += source.size * (1 if source.data is None else _HELD_WEIGHT)
         elif isinstance(source, Article):
             weight += len(source.utf8)
@@ -41,10 +41,10 @@ def in_tasks(sources: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield task
 
 
-def read_task(task: Iterable[Item], encoding: str) -> Iterator[tuple[Source | None, Article | Problem]]:
+def read_task(task: Iterable[Item], encoding: str) -> Iterator[tuple[ArticleSource | None, Article | Problem]]:
     """Each article or problem, after the source that it is from."""
     for source in task:
-        if not isinstance(source, Source):
+        if not isinstance(source, ArticleSource):
             yield None, source
         else:
             yield from ((source, item) for item in read_source(source, encoding))

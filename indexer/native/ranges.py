@@ -1,13 +1,15 @@
 """Array operations on consecutive ranges, such as the sentences of a text, and on spans that may overlap."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.native.kernels import kernel
-from protdex.indexer.native.types import I64, U32
+from protdex.indexer.native.types import F64, I64, U32
+
+Table = TypeVar("Table", bound=tuple[Any, ...])
 
 
 def range_of(starts: U32 | I64, offsets: U32 | I64) -> I64:
@@ -65,3 +67,43 @@ def pack_pairs(firsts: NDArray[Any], seconds: NDArray[Any]) -> I64:
 def unpack_pairs(pairs: I64) -> tuple[I64, I64]:
     """The two arrays that `pack_pairs` was given."""
     return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def spread(starts: NDArray[Any], ends: NDArray[Any]) -> tuple[I64, I64]:
+    """Every number in some ranges, after the number of the range that it is from."""
+    sizes = ends.astype(np.int64) - starts
+    ranges = np.repeat(np.arange(len(sizes)), sizes)
+    return ranges, np.arange(len(ranges)) + (starts - sizes.cumsum() + sizes)[ranges]
+
+
+def equal_runs(keys: NDArray[Any], wanted: NDArray[Any]) -> tuple[I64, I64]:
+    """Each pair of an index into `wanted` and an index into rising keys at which the two are equal."""
+    return spread(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
+
+
+def look_up_rows(keys: NDArray[Any], values: NDArray[Any], wanted: NDArray[Any]) -> NDArray[Any]:
+    """The value, or the row of values, of each wanted key among distinct rising ones. A missing key has zeros."""
+    found = np.zeros((len(wanted), *values.shape[1:]), values.dtype)
+    if len(keys):
+        at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        known = keys[at] == wanted
+        found[known] = values[at[known]]
+    return found
+
+
+def group_max(groups: I64, values: NDArray[Any], count: int, least: float = 0) -> F64:
+    """The highest value in each of `count` groups, or `least` where that is higher."""
+    highest = np.full(count, least, np.float64)
+    np.maximum.at(highest, groups, values.astype(np.float64))
+    return highest
+
+
+def best_of_each(groups: I64, values: NDArray[Any]) -> I64:
+    """The index of the highest value in each group that has any, by rising group. The first wins a tie."""
+    order = np.lexsort((-values, groups))
+    return order[np.diff(groups[order], prepend=-1) > 0]
+
+
+def pick_rows(columns: Table, kept: NDArray[Any]) -> Table:
+    """A named tuple whose arrays are cut to the rows that a mask or some numbers pick. Other fields are kept."""
+    return type(columns)(*(each[kept] if isinstance(each, np.ndarray) else each for each in columns))

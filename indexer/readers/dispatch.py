@@ -7,11 +7,11 @@ from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem, UnreadableError
 from protdex.indexer.files.formats import ARCHIVES, InputFormat, detect
 from protdex.indexer.files.limits import MAX_TEXT_BYTES, too_large
-from protdex.indexer.files.sources import LARGE_FILE_BYTES, Source, cannot_open, split_stream
+from protdex.indexer.files.sources import LARGE_FILE_BYTES, ArticleSource, cannot_open, split_stream
 from protdex.indexer.readers.plain import first_line_title, to_utf8
 
 
-def read_source(source: Source, encoding: str = "utf-8") -> Iterator[Article | Problem]:
+def read_source(source: ArticleSource, encoding: str = "utf-8") -> Iterator[Article | Problem]:
     """The articles in a source, and a problem for each part that cannot be read."""
     data = source.data
     if data is None:
@@ -33,7 +33,7 @@ def read_source(source: Source, encoding: str = "utf-8") -> Iterator[Article | P
             yield from _read_part(part.data, detect(part.data, part.name), part, encoding)
 
 
-def _read_part(data: bytes, kind: InputFormat, source: Source, encoding: str) -> Iterator[Article | Problem]:
+def _read_part(data: bytes, kind: InputFormat, source: ArticleSource, encoding: str) -> Iterator[Article | Problem]:
     try:
         for found in _read_format(data, kind, source.name, source.first_line, encoding):
             if isinstance(found, Article) and len(found.utf8) > MAX_TEXT_BYTES:

@@ -15,7 +15,7 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 import zstandard
@@ -63,10 +63,19 @@ def write_arrays(file: BinaryIO, kind: str, version: int, arrays: Mapping[str, N
     file.writelines(_parts(kind, version, arrays))
 
 
-def save_compressed(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+def save_compressed(path: Path, kind: str, version: int, arrays: Mapping[str, NDArray[Any]], level: int = 12) -> None:
     """Write arrays as one Zstandard frame, which is read whole and not mapped."""
     with whole_file(path) as file:
-        file.write(zstandard.compress(b"".join(_parts(kind, version, arrays)), level=12))
+        file.write(zstandard.compress(b"".join(_parts(kind, version, arrays)), level))
+
+
+def stored_checksum(path: Path) -> int:
+    """The checksum that a compressed file of arrays states, which stands for its content. Little of it is read."""
+    try:
+        with path.open("rb") as file:
+            return int(_START.unpack(zstandard.ZstdDecompressor().stream_reader(file).read(_START.size))[2])
+    except (struct.error, zstandard.ZstdError) as error:
+        raise DamagedError(path) from error
 
 
 class ArrayFile:
@@ -84,7 +93,7 @@ class ArrayFile:
                 compressed = self._content[:4] == zstandard.FRAME_HEADER
                 if compressed:
                     self._content = memoryview(zstandard.decompress(self._content))
-                magic, stored_version, self._checksum, length = _START.unpack_from(self._content)
+                magic, stored_version, self.checksum, length = _START.unpack_from(self._content)
             except (ValueError, MemoryError, struct.error, zstandard.ZstdError) as error:
                 raise DamagedError(path) from error
         if magic == _MAGIC and stored_version > version:
@@ -113,8 +122,15 @@ class ArrayFile:
 
     def verify(self) -> None:
         """Read the whole file against its checksum."""
-        if zlib.crc32(self._content[_CHECKED_FROM:]) != self._checksum:
+        if zlib.crc32(self._content[_CHECKED_FROM:]) != self.checksum:
             raise DamagedError(self.path)
+
+    def verified(self) -> Self:
+        """This file, once it is known to be sound."""
+        if not self.is_sealed():
+            self.verify()
+            self.seal()
+        return self
 
     # Reading a large file for each search would be too slow, so a small one beside it says that this very file was
     # verified. Writing to the file, or copying it, changes its inode or one of its times.

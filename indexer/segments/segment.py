@@ -112,7 +112,7 @@ class Segment:
         self.path = path
         self._file = ArrayFile(path, "segment", FORMAT)
         self._texts: dict[str, list[str]] = {}
-        self.derived: dict[str, Any] = {}  # what `lookup` has worked out from this segment and has open
+        self.layers: dict[str, Any] = {}  # open files of what was worked out from this segment, which last as it does
         if just_written:
             self._file.seal()
         try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from protdex.indexer.article import Article
 from protdex.indexer.errors import Problem
-from protdex.indexer.files.sources import Source
+from protdex.indexer.files.sources import ArticleSource
 from protdex.indexer.inputs.tasks import Item, read_task
 from protdex.indexer.segments.segment import Origin, SegmentBuilder
 from protdex.indexer.text.batch import batches
@@ -50,7 +50,7 @@ class Build:
     began_ns: int
 
     def __call__(self, task: list[Item]) -> Built:
-        built = Built([], [], {each.file.path for each in task if isinstance(each, Source) and each.last}, set())
+        built = Built([], [], {each.file.path for each in task if isinstance(each, ArticleSource) and each.last}, set())
 
         def articles() -> Iterator[tuple[Article, Origin]]:
             for source, item in read_task(task, self.encoding):

@@ -67,6 +67,10 @@ class Snapshot:
         starts = (each.article_starts[:-1] + np.int64(n * MOST_POSITIONS) for n, each in enumerate(self.segments))
         return np.concatenate([np.empty(0, np.int64), *starts])
 
+    def article_numbers(self, index_positions: I64) -> I64:
+        """The number of the article that each index position is in."""
+        return range_of(self.article_starts, index_positions)
+
     def by_segment(self, index_positions: I64) -> Iterator[tuple[Segment, slice, U32]]:
         """Rising index positions in runs: each run's segment, its slice, and its positions within the segment."""
         bounds = np.searchsorted(index_positions, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()

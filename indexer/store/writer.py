@@ -68,8 +68,9 @@ class Writer:
     def _sweep(self) -> None:
         """Delete what a killed writer left."""
         shutil.rmtree(self.staging, ignore_errors=True)
-        for partial in self.folder.glob(f"_{NAME}_*.toc.*"):
-            partial.unlink()
+        for partial in (*self.folder.glob(f"_{NAME}_*.toc.*"), *self.folder.glob(f".{NAME}_*.part")):
+            with suppress(OSError):
+                partial.unlink()
         clean_files(Storage(str(self.folder)), NAME, self._generation, self.snapshot.entries)
 
     def present(self) -> NDArray[np.bool_]:

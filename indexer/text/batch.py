@@ -85,9 +85,9 @@ class Batch:
             words = np.searchsorted(self.words.ends, byte_offsets.astype(np.uint32), side="right")
         return words + range_of(self.sentence_words, words) + after
 
-    def offsets(self, byte_offsets: U32) -> I64:
+    def offsets(self, byte_offsets: U32 | I64) -> I64:
         """Byte offsets into the batch as offsets in code points into their articles."""
-        points = code_points(self.words.text, np.concatenate([self.article_bytes, byte_offsets]))
+        points = code_points(self.words.text, np.concatenate([self.article_bytes, byte_offsets], dtype=np.int64))
         return points[len(self.article_bytes) :] - points[range_of(self.article_bytes, byte_offsets)]
 
     def sentences(self, numbers: I64 | None = None) -> list[Sentence]:

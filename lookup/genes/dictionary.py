@@ -1,6 +1,7 @@
 """A dictionary: the names to look up, ready to be matched all at once."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from itertools import chain
@@ -11,15 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.native.types import U8
-from protdex.indexer.segments.array_file import ArrayFile
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.vocabulary import GrowingVocabulary, Vocabulary
 from protdex.indexer.text.words import words_of_names
-from protdex.lookup.genes.dictionary_files import Gene, read_dictionary
-from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.genes.dictionary_files import read_dictionary
+from protdex.lookup.genes.gene import Gene
+from protdex.lookup.genes.name_keys import gene_key
+from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.genes.trie import Matches, Trie, build_trie, match
-from protdex.lookup.shipped import DICTIONARY
+from protdex.lookup.shipped import DICTIONARY, open_shipped
 
 DICTIONARY_KIND = ("dictionary", 1)
 
@@ -74,7 +76,7 @@ class Dictionary:
     @cache
     def shipped(cls) -> Self:
         """The dictionary that comes with protdex, from prebuilt arrays."""
-        file, dictionary = ArrayFile(DICTIONARY, *DICTIONARY_KIND), cls.__new__(cls)
+        file, dictionary = open_shipped(DICTIONARY, *DICTIONARY_KIND), cls.__new__(cls)
         dictionary.names, dictionary._genes = _Lines(file.arrays["names"]), None
         dictionary.vocabulary, dictionary.trie = Vocabulary(**file.group("vocabulary.")), Trie(**file.group("trie."))
         return dictionary
@@ -85,9 +87,26 @@ class Dictionary:
         return {"names": names} | self.vocabulary.arrays("vocabulary.") | self.trie.arrays("trie.")
 
     @cached_property
-    def thesaurus(self) -> Thesaurus | None:
+    def genes(self) -> GeneTable | None:
         """The dictionary's genes with their synonyms, or None for a plain list."""
-        return Thesaurus.shipped() if self._genes is None else Thesaurus.build(self._genes) if self._genes else None
+        return GeneTable.shipped() if self._genes is None else GeneTable.of(self._genes) if self._genes else None
+
+    @cached_property
+    def as_genes(self) -> GeneTable:
+        """`genes`, or for a plain list a gene for each name, with the list's other spellings of it."""
+        if self.genes is not None:
+            return self.genes
+        spellings = defaultdict[str, list[str]](list)
+        for name in dict.fromkeys(self.names):
+            spellings[gene_key(name)].append(name)
+        return GeneTable.of([Gene(names[0], names, []) for names in spellings.values()])
+
+    def without(self, names: Iterable[str]) -> "Dictionary":
+        """The dictionary without some names. Its genes keep them."""
+        unwanted = set(names)
+        shorter = Dictionary(name for name in self.names if name not in unwanted)
+        shorter.genes = self.genes
+        return shorter
 
     def matches(self, batch: Batch, overlapping: bool = False) -> Matches:
         """The names in a batch's stream."""

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from protdex.lookup.genes.gene import Gene
 from protdex.lookup.table_files import HEADER_WITHIN, SEPARATORS, contents, delimited, find_separator, reading
 
 _TITLE_LINES = 3  # above the header of a single column
@@ -37,15 +38,6 @@ _DATES = (
     r"|\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d\.\d{4}"
 )
 _DATE = re.compile(rf"\n(?=\d|...-0)({_DATES}) *(?=\n)")
-
-
-class Gene(NamedTuple):
-    """A gene or family with the names that mean it."""
-
-    symbol: str
-    names: list[str]  # the symbol first
-    identifiers: list[str]
-    taxon: str = ""  # its number in NCBI Taxonomy
 
 
 class DictionaryContent(NamedTuple):
@@ -153,7 +145,7 @@ def _gene(headers: list[str], row: list[str]) -> Gene | None:
         elif header == "gene names":
             symbols += cell.replace(";", " ").split()
         elif header == "protein names":
-            names += _uniprot_names(cell)
+            names += uniprot_names(cell)
         elif header in _PREFIXES:
             identifiers += [
                 each if ":" in each else _PREFIXES[header] + each for each in re.findall(r"[^\s|;,]+", cell)
@@ -163,8 +155,8 @@ def _gene(headers: list[str], row: list[str]) -> Gene | None:
     return Gene(names[0], names, identifiers, taxon) if names and "NEWENTRY" not in row else None
 
 
-def _uniprot_names(cell: str) -> Iterator[str]:
-    """UniProt writes `Name (Other name) (EC 1.2.3.4) [Cleaved into: Name (Other name); Name]`."""
+def uniprot_names(cell: str) -> Iterator[str]:
+    """The names in a cell of the form `Name (Other name) (EC 1.2.3.4) [Cleaved into: Name (Other name); Name]`."""
     for part in re.split(r" \[(?:Cleaved into|Includes): |; ", cell):
         part = part.removesuffix("]") if part.count("]") > part.count("[") else part
         others, depth, end = [], 0, len(part)

@@ -2,85 +2,55 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from protdex.indexer.article import Article
-from protdex.indexer.native.ranges import pack_pairs, range_of, unpack_pairs
+from protdex.indexer.native.ranges import range_of
 from protdex.indexer.native.types import I64
 from protdex.indexer.text.batch import Batch, batches
-from protdex.lookup.genes.linking import Definitions, Linker
-from protdex.lookup.genes.species import species_of, species_words
-from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.genes.table import GeneTable
+from protdex.lookup.linking.verdict import Reason
 from protdex.lookup.mentions.results import Annotated, Mention
 from protdex.lookup.mentions.table import Counts, Found, count_by_article
 from protdex.lookup.rows import Block, Coded, Column, block_rows
+
+_NO_GENE = "", (), ""
 
 
 def _same(value: Any, rows: int) -> Coded:
     return Coded([value], np.zeros(rows, np.uint8))
 
 
-def _verdicts(found: Found | None, rows: I64 | Any) -> list[Column]:
-    """The `kind` and `confidence` of some mentions."""
-    if found is None or found.kinds is None or found.confidence is None:
-        return [_same(None, len(rows))] * 2
-    hundredths = np.rint(100 * found.confidence[rows]).astype(np.uint8)
-    return [Coded(found.kinds.values, found.kinds.codes[rows]), Coded([each / 100 for each in range(101)], hundredths)]
-
-
 class Recogniser(ABC):
     """A way of finding names. Its methods over articles are jobs for workers."""
 
-    thesaurus: Thesaurus | None
+    table: GeneTable | None  # whose genes it gives
 
     @abstractmethod
     def find(self, batch: Batch) -> Found:
         """The mentions in a batch."""
 
-    def definitions(self, batch: Batch) -> Definitions:
-        """The abbreviations that bear on which gene a name is."""
-        return {}
-
-    @cached_property
-    def linker(self) -> Linker | None:
-        """What chooses the genes of names, if there are genes to choose from."""
-        return None if self.thesaurus is None else Linker(self.thesaurus)
-
-    def species(self, batch: Batch) -> I64:
-        """The mask of each article's species, which matter only if genes are to be chosen."""
-        if not self.linker:
-            return np.zeros(len(batch.articles), np.int64)
-        return species_of(species_words().matches(batch), batch.article_positions)
-
-    def genes(self, batch: Batch, found: Found, species: I64) -> I64:
-        """The gene of each mention."""
-        assert self.linker
-        pairs, rows = np.unique(
-            pack_pairs(range_of(batch.article_bytes, found.starts), found.codes), return_inverse=True
-        )
-        articles, codes = unpack_pairs(pairs)
-        return self.linker.link(articles, Coded(found.names, codes).compact(), species, self.definitions(batch))[rows]
+    def verdict_columns(self, rows: int, genes: I64 | None, found: Found | None = None) -> list[Column]:
+        """The columns from `symbol` to `reason`, for rows with these genes and with the verdicts of these mentions."""
+        symbols, identifiers, taxa = (_same(each, rows) for each in _NO_GENE)
+        if genes is not None and self.table is not None and rows:
+            distinct, codes = np.unique(genes, return_inverse=True)
+            described = [_NO_GENE if gene < 0 else self.table.describe(gene) for gene in distinct.tolist()]
+            symbols, identifiers, taxa = (Coded(values, codes) for values in zip(*described, strict=True))
+        if found is None or found.kinds is None or found.confidence is None or found.reasons is None:
+            return [symbols, identifiers, _same(None, rows), _same(None, rows), taxa, _same("", rows)]
+        confidence = Coded([each / 100 for each in range(101)], np.rint(100 * found.confidence).astype(np.uint8))
+        reasons = Coded([each.value for each in Reason], found.reasons)
+        return [symbols, identifiers, found.kinds, confidence, taxa, reasons]
 
     def count_block(
-        self,
-        counts: Counts,
-        names: Sequence[str],
-        about: Sequence[Sequence[str]],
-        species: I64,
-        batch: Batch | None = None,
-        found: Found | None = None,
+        self, counts: Counts, names: Coded, about: Sequence[Sequence[str]], verdicts: list[Column]
     ) -> Block:
         """Rows of `NameCount`. `about` has the ids of the articles and their sources."""
-        coded, articles = Coded(names, counts.codes).compact(), counts.articles.astype(np.int64)
-        genes: Sequence[Column] = _same("", len(articles)), _same((), len(articles))
-        if self.linker:
-            linked = self.linker.link(articles, coded, species, self.definitions(batch) if batch else {})
-            genes = self.linker.columns(linked, coded, species[articles])
         ids, sources = (Coded(each, counts.articles) for each in about)
-        return [ids, coded, counts.mentions, sources, *genes, *_verdicts(found, counts.firsts)]
+        return [ids, names, counts.mentions, sources, *verdicts]
 
     def counts(self, articles: Iterable[Article]) -> list[Block]:
         """The articles' names, as blocks of `NameCount` rows."""
@@ -89,7 +59,9 @@ class Recogniser(ABC):
             found = self.find(batch)
             counts = count_by_article(found.starts, found.codes, batch.article_bytes, len(found.names))
             about = [each.id for each in batch.articles], [each.source for each in batch.articles]
-            blocks.append(self.count_block(counts, found.names, about, self.species(batch), batch, found))
+            firsts = found.only(counts.firsts)
+            verdicts = self.verdict_columns(len(counts.firsts), firsts.genes, firsts)
+            blocks.append(self.count_block(counts, Coded(found.names, counts.codes).compact(), about, verdicts))
         return blocks
 
     def _mention_block(self, batch: Batch, found: Found) -> Block:
@@ -101,10 +73,6 @@ class Recogniser(ABC):
             if article.pages:
                 offsets = found.starts[articles == number] - batch.article_bytes[number]
                 pages[articles == number] = np.searchsorted(article.pages, offsets, side="right")
-        genes: Sequence[Column] = _same("", len(articles)), _same((), len(articles))
-        if self.linker:
-            species = self.species(batch)
-            genes = self.linker.columns(self.genes(batch, found, species), names, species[articles])
         return [
             Coded([article.id for article in batch.articles], articles),
             *np.split(batch.offsets(np.concatenate([found.starts, found.ends])), 2),
@@ -114,8 +82,7 @@ class Recogniser(ABC):
             Coded([sentence.text for sentence in sentences], within),
             Coded([article.source for article in batch.articles], articles),
             Coded([None, *range(1, pages.max(initial=0) + 1)], pages),
-            *genes,
-            *_verdicts(found, np.arange(len(articles))),
+            *self.verdict_columns(len(articles), found.genes, found),
         ]
 
     def mentions(self, articles: Iterable[Article]) -> list[Block]:
@@ -127,9 +94,7 @@ class Recogniser(ABC):
         results = []
         for batch in batches(articles):
             found = self.find(batch)
-            rows, bounds = (
-                list(block_rows(Mention, self._mention_block(batch, found))),
-                np.searchsorted(found.starts, batch.article_bytes),
-            )
+            rows = list(block_rows(Mention, self._mention_block(batch, found)))
+            bounds = np.searchsorted(found.starts, batch.article_bytes)
             results += [Annotated(article, rows[bounds[i] : bounds[i + 1]]) for i, article in enumerate(batch.articles)]
         return results

@@ -6,7 +6,7 @@ from protdex.indexer.article import Article, Section
 
 
 class NameCount(NamedTuple):
-    """A name in an article. Only a tagger gives `kind` and `confidence`, which are those of the first mention."""
+    """A name in an article. Its gene and its verdict are those of the first mention."""
 
     article: str
     name: str
@@ -16,6 +16,8 @@ class NameCount(NamedTuple):
     identifiers: tuple[str, ...]
     kind: str | None
     confidence: float | None
+    taxon: str = ""
+    reason: str = ""
 
 
 class Mention(NamedTuple):
@@ -34,6 +36,8 @@ class Mention(NamedTuple):
     identifiers: tuple[str, ...]
     kind: str | None
     confidence: float | None
+    taxon: str = ""
+    reason: str = ""
 
 
 class Annotated(NamedTuple):

@@ -1,14 +1,15 @@
 """What a recogniser finds in a batch, and counting it by article."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from protdex.indexer.native.bits import wide
 from protdex.indexer.native.kernels import kernel
-from protdex.indexer.native.ranges import pack_pairs
-from protdex.indexer.native.types import F32, I64, U32
+from protdex.indexer.native.ranges import pack_pairs, pick_rows
+from protdex.indexer.native.types import F64, I64, U32
 from protdex.lookup.rows import Coded
 
 
@@ -19,9 +20,16 @@ class Found(NamedTuple):
     ends: U32
     codes: U32
     names: Sequence[str]
-    # From a tagger, for each mention.
+    genes: I64 | None = None  # of the recogniser's table, or -1
+    # From the pipeline, for each mention.
     kinds: Coded | None = None
-    confidence: F32 | None = None
+    confidence: F64 | None = None
+    reasons: I64 | None = None
+
+    def only(self, kept: NDArray[Any]) -> "Found":
+        """The mentions that a mask or some numbers pick."""
+        picked = pick_rows(self, kept)
+        return picked._replace(kinds=self.kinds and Coded(self.kinds.values, self.kinds.codes[kept]))
 
 
 class Counts(NamedTuple):

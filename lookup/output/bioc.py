@@ -27,6 +27,7 @@ def _bioc_annotation(number: int, mention: Mention) -> dict[str, Any]:
             name=mention.name,
             symbol=mention.symbol,
             identifier=";".join(mention.identifiers),
+            taxon=mention.taxon,
             confidence=mention.confidence,
         ),
         "text": mention.text,

@@ -5,15 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from protdex.indexer.article import Article
-
-_GENE_PAGES = {
-    "HGNC": "https://www.genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:{}",
-    "NCBIGene": "https://www.ncbi.nlm.nih.gov/gene/{}",
-    "UniProt": "https://www.uniprot.org/uniprotkb/{}",
-    "MGI": "https://www.informatics.jax.org/marker/MGI:{}",
-    "RGD": "https://rgd.mcw.edu/rgdweb/report/gene/main.html?id={}",
-    "FPLX": "https://identifiers.org/fplx:{}",
-}
+from protdex.lookup.genes.gene import GENE_PAGES
 
 
 class Link(NamedTuple):
@@ -26,7 +18,7 @@ class Link(NamedTuple):
 def gene_links(identifiers: Iterable[str]) -> list[Link]:
     """A link for each identifier."""
     parts = ((each, *each.partition(":")) for each in identifiers)
-    return [Link(each, _GENE_PAGES.get(prefix, "").format(quote(rest, safe=""))) for each, prefix, _, rest in parts]
+    return [Link(each, GENE_PAGES.get(prefix, "").format(quote(rest, safe=""))) for each, prefix, _, rest in parts]
 
 
 def article_links(article: Article) -> list[Link]:

@@ -1,5 +1,6 @@
 """Articles as the rows of a search, and the strict search that needs nothing else."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import repeat
 from typing import NamedTuple
@@ -17,6 +18,8 @@ class Hit(NamedTuple):
     mentions: int
     title: str
     source: str
+    identifiers: tuple[str, ...] = ()  # of the gene that most of its mentions are
+    taxon: str = ""
 
 
 _new_hit = partial(tuple.__new__, Hit)
@@ -30,10 +33,13 @@ def ranked(numbers: I64, mentions: I64) -> tuple[I64, I64]:
     return numbers[order], mentions[order]
 
 
-def hits(snapshot: Snapshot, query: str, numbers: I64, mentions: I64) -> list[Hit]:
-    """The rows for some articles of a search."""
+def hits(
+    snapshot: Snapshot, query: str, numbers: I64, mentions: I64, genes: Iterable[tuple[tuple[str, ...], str]] = ()
+) -> list[Hit]:
+    """The rows for some articles of a search. `genes` has the identifiers and taxon of each, if there are any."""
     ids, titles, sources = [snapshot.texts(column)[numbers].tolist() for column in ("id", "title", "source")]
-    return list(map(_new_hit, zip(repeat(query), ids, mentions.tolist(), titles, sources)))
+    identifiers, taxa = list(zip(*genes, strict=True)) or (repeat(()), repeat(""))
+    return list(map(_new_hit, zip(repeat(query), ids, mentions.tolist(), titles, sources, identifiers, taxa)))
 
 
 def strict_hits(snapshot: Snapshot, name: str) -> list[Hit]:

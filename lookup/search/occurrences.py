@@ -1,136 +1,101 @@
-"""Where an index has a name: by the strict rule, or by protein search."""
+"""Where an index has a name: by the strict rule, in any spelling, or as stored mentions."""
 
-from collections.abc import Sequence
-from functools import cache, partial
-from itertools import product
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.ranges import leftmost_longest, pick_rows
 from protdex.indexer.native.types import I64
-from protdex.indexer.pool import Workers
 from protdex.indexer.segments.postings import MOST_POSITIONS, phrase_positions
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import query_keys
 from protdex.lookup.mentions.form_index import FormIndex
-from protdex.lookup.mentions.query_names import RECEPTOR, QueryName, Resolver, are_meant
-from protdex.lookup.mentions.senses import genes_over, senses
-from protdex.lookup.spelling.keys import has_lost_case
+from protdex.lookup.mentions.store import StoredMentions
+from protdex.lookup.spelling.variants import KnownWords, NamePattern
 
 
 class Occurrences(NamedTuple):
-    """Phrases of an index, by rising index position. Phrase i is forms[codes[i]]."""
+    """Phrases of an index, by rising index position. Phrase i is written as forms[codes[i]]."""
 
     index_positions: I64
-    lengths: I64
+    lengths: I64  # in words
     codes: I64
+    genes: I64  # or -1
+    reasons: I64  # the number of a `Reason`, or -1 where there was no verdict
+    skips: I64  # bytes of the first word that are not part of it
+    sizes: I64  # in bytes, or 0 for whole words
     forms: Sequence[str]
+    pattern: NamePattern | None = None  # what they spell, if that may be only a part of a word
+
+    @classmethod
+    def of_words(cls, index_positions: I64, lengths: I64, codes: I64, forms: Sequence[str]) -> Self:
+        """Phrases that no verdict was given on."""
+        none, whole = np.full(len(codes), -1), np.zeros(len(codes), np.int64)
+        return cls(index_positions, lengths, codes, none, none, whole, whole, forms)
 
     def only(self, kept: NDArray[Any]) -> Self:
         """The phrases that a mask or some numbers pick."""
-        return self._replace(
-            index_positions=self.index_positions[kept], lengths=self.lengths[kept], codes=self.codes[kept]
-        )
+        return pick_rows(self, kept)
 
     def overlapping(self, others: "Occurrences") -> NDArray[np.bool_]:
         """Whether each shares a word with one of the others."""
         reach = np.append(-1, np.maximum.accumulate(others.index_positions + others.lengths))
-        return np.asarray(
-            reach[np.searchsorted(others.index_positions, self.index_positions + self.lengths)] > self.index_positions
-        )
+        before = np.searchsorted(others.index_positions, self.index_positions + self.lengths)
+        return np.asarray(reach[before] > self.index_positions)
 
-    def apart(self) -> Self:
-        """Phrases that overlap are one mention, for which the leftmost and then longest stands."""
-        ordered = self.only(np.lexsort((-self.lengths, self.index_positions)))
-        reach = np.append(-1, np.maximum.accumulate(ordered.index_positions + ordered.lengths))
-        return ordered.only(reach[:-1] <= ordered.index_positions)
+    def articles(self, snapshot: Snapshot) -> I64:
+        """The number of each one's article."""
+        return snapshot.article_numbers(self.index_positions)
 
-
-def _shown(snapshot: Snapshot, found: Occurrences) -> Occurrences:
-    return found.only(snapshot.shown[range_of(snapshot.article_starts, found.index_positions)])
+    def shown(self, snapshot: Snapshot) -> Self:
+        """Those in articles that give results, in order."""
+        order = np.lexsort((self.skips, self.index_positions))
+        return self.only(order[snapshot.shown[self.articles(snapshot)[order]]])
 
 
 def strict_occurrences(snapshot: Snapshot, name: str) -> Occurrences:
     """Every occurrence of a name by the strict rule, overlapping ones too."""
     keys, runs = query_keys(name), [np.empty(0, np.int64)]
     for number, segment in enumerate(snapshot.segments):
-        words = segment.vocabulary.find(keys).astype(np.int64)
-        runs.append(
-            phrase_positions(segment.postings, list(map(segment.postings.choice, words[:, None])))[0]
-            + number * MOST_POSITIONS
-        )
-    index_positions = np.concatenate(runs)
-    forms = strict_keys([name])
-    return _shown(
-        snapshot,
-        Occurrences(
-            index_positions,
-            np.full(len(index_positions), len(keys.starts)),
-            np.zeros(len(index_positions), np.int64),
-            forms,
-        ),
-    )
+        choices = list(map(segment.postings.choice, segment.vocabulary.find(keys).astype(np.int64)[:, None]))
+        runs.append(phrase_positions(segment.postings, choices)[0] + number * MOST_POSITIONS)
+    starts = np.concatenate(runs)
+    lengths = np.full(len(starts), len(keys.starts))
+    return Occurrences.of_words(starts, lengths, np.zeros(len(starts), np.int64), [name]).shown(snapshot)
 
 
-def _candidates(
-    resolver: Resolver, form_indexes: Sequence[FormIndex], names: Sequence[QueryName]
-) -> tuple[Occurrences, I64, NDArray[np.bool_]]:
-    """Every form of the names, in no order, with which name each is and whether it is doubtful."""
+def spelled_occurrences(
+    snapshot: Snapshot, form_indexes: Sequence[FormIndex], name: str, known: KnownWords
+) -> Occurrences:
+    """Every spelling of a name. An index has lost the case of long words, so forms are skeletons until `as_written`."""
+    pattern = NamePattern(name)
     forms: dict[str, int] = {}
-    tables = [np.empty((5, 0), np.int64)]
-    for (code, query_name), (number, form_index) in product(enumerate(names), enumerate(form_indexes)):
-        is_doubtful = cache(partial(resolver.is_doubtful, query_name))
-        for phrases, skeleton, positions, which in form_index.forms(query_name.name, resolver.thesaurus):
-            codes = np.array([forms.setdefault(phrase, len(forms)) for phrase in phrases], np.int64)
-            doubtful = np.array(list(map(is_doubtful, skeleton, map(has_lost_case, phrases))), bool)[which]
-            if defining := [row for segment_number, row in query_name.defined_in if segment_number == number]:
-                doubtful &= ~np.isin(range_of(form_index.segment.article_starts, positions), defining)
+    tables = [np.empty((3, 0), np.int64)]
+    for number, form_index in enumerate(form_indexes):
+        for phrases, skeletons, positions, which in form_index.forms(pattern, known):
             length = phrases[0].count(" ") + 1 if phrases else 0
-            tables.append(
-                np.array(np.broadcast_arrays(positions + number * MOST_POSITIONS, length, codes[which], code, doubtful))
-            )
-    index_positions, lengths, codes, name_numbers, doubts = np.concatenate(tables, axis=1)
-    return Occurrences(index_positions, lengths, codes, list(forms)), name_numbers, doubts > 0
+            spellings = skeletons if length == 1 else phrases
+            codes = np.array([forms.setdefault(each, len(forms)) for each in spellings], np.int64)
+            tables.append(np.array(np.broadcast_arrays(positions + number * MOST_POSITIONS, length, codes[which])))
+    starts, lengths, codes = np.concatenate(tables, axis=1)
+    found = Occurrences.of_words(starts, lengths, codes, list(forms))._replace(pattern=pattern)
+    if len(starts) and (lengths.max() > 1 or len(np.unique(starts)) < len(starts)):
+        bounds = list(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
+        found = found.only(np.array(leftmost_longest(bounds)))
+    return found.shown(snapshot)
 
 
-def protein_occurrences(
-    snapshot: Snapshot,
-    resolver: Resolver,
-    form_indexes: Sequence[FormIndex],
-    names: Sequence[QueryName],
-    workers: Workers,
-) -> tuple[Occurrences, Occurrences]:
-    """The occurrences that count, which may overlap, and those that an article does not support."""
-    found, name_numbers, doubts = _candidates(resolver, form_indexes, names)
-    order = found.index_positions.argsort(kind="stable")
-    order = order[snapshot.shown[range_of(snapshot.article_starts, found.index_positions[order])]]
-    ligands = np.array(list(map(resolver.has_receptor, names)), bool)[name_numbers[order]]
-    for word in RECEPTOR if ligands.any() else ():
-        kept = ~(
-            ligands
-            & np.isin(
-                (found.index_positions + found.lengths)[order], strict_occurrences(snapshot, word).index_positions
-            )
-        )
-        order, ligands = order[kept], ligands[kept]
-    found, name_numbers, counts = found.only(order), name_numbers[order], ~doubts[order]
-    # A doubtful form inside a sure one, as "Met" is in "Met receptor", needs no verdict.
-    doubtful = np.flatnonzero(~counts & ~found.overlapping(found.only(counts)))
-    if len(doubtful):
-        index_positions = found.index_positions[doubtful]
-        tagged = {
-            each.segment: each
-            for each in senses(
-                snapshot, resolver.thesaurus, range_of(snapshot.article_starts, index_positions), workers
-            )
-        }
-        for segment, part, positions in snapshot.by_segment(index_positions):
-            for phrases, genes in genes_over(
-                tagged[segment].arrays, positions, positions + found.lengths[doubtful[part]]
-            ):
-                numbers = doubtful[part][phrases]
-                counts[numbers[are_meant(names, name_numbers[numbers], genes)]] = True
-    return found.only(counts), found.only(~counts)
+def stored_occurrences(snapshot: Snapshot, stores: Sequence[StoredMentions], rows: Iterable[I64]) -> Occurrences:
+    """The mentions of some rows of each segment."""
+    forms, tables = dict[str, int](), [np.empty((7, 0), np.int64)]
+    for number, (store, its) in enumerate(zip(stores, rows, strict=True)):
+        if len(its):
+            row, positions, lengths, skips, sizes = store.mentions(its)
+            used, which = np.unique(store.forms[row], return_inverse=True)
+            codes = np.array([forms.setdefault(store.form(each), len(forms)) for each in used.tolist()])[which]
+            index_positions = positions + number * MOST_POSITIONS
+            columns = index_positions, lengths, codes, store.genes[row], store.reasons[row], skips, sizes
+            tables.append(np.array(columns, np.int64))
+    return Occurrences._make([*np.concatenate(tables, axis=1), list(forms), None]).shown(snapshot)

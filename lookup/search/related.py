@@ -1,131 +1,117 @@
-"""The proteins that are mentioned with a query, and the completions of a name."""
+"""The genes that are mentioned with a query."""
 
-from bisect import bisect_left
-from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.ranges import look_up_rows, pack_pairs, range_of, unpack_pairs
 from protdex.indexer.native.types import I64
-from protdex.indexer.pool import Workers
 from protdex.indexer.segments.postings import MOST_POSITIONS
-from protdex.indexer.store.snapshot import Snapshot
-from protdex.lookup.genes.thesaurus import Thesaurus
-from protdex.lookup.mentions.form_index import form_indexes
-from protdex.lookup.mentions.senses import Senses, senses
 from protdex.lookup.search.excerpts import SentenceHit, sentences_of
 from protdex.lookup.search.occurrences import Occurrences
+from protdex.lookup.search.recent import remembered
 from protdex.lookup.search.search import Search
 
-_GENE = 1 << 32  # a protein is this plus its gene, or else the checksum of its name
 _EXAMPLES = 3
 
 
 class Related(NamedTuple):
-    """A protein that shares sentences with the query."""
+    """A gene or family that shares sentences with the query."""
 
     query: str
-    name: str
+    name: str  # a query for it: its symbol, with an identifier in brackets where the symbol alone is another gene's
     association: float  # articles with both in one sentence, over the geometric mean of the articles with each
     articles: int  # with both in one sentence
-    all_articles: int  # with this protein
+    all_articles: int  # with this gene
     sentences: tuple[SentenceHit, ...]  # one from each of a few articles
 
 
-class _ProteinCounts(NamedTuple):
-    """A segment's tagged mentions, ready to be counted."""
-
-    proteins: I64  # of each mention
-    sentences: I64  # of each mention
-    distinct: I64
-    articles: I64  # with each distinct protein
-    spellings: list[tuple[str, str, int]]  # each name in lower case and as written, with its mentions; sorted
-
-
-def _protein_counts(tagged: Senses) -> _ProteinCounts:
-    if "counts" not in tagged.derived:
-        arrays, segment = tagged.arrays, tagged.segment
-        proteins = np.where(arrays["genes"] >= 0, arrays["genes"].astype(np.int64) + _GENE, arrays["names"])
-        pairs = np.unique(proteins << 24 | range_of(segment.article_starts, arrays["starts"]))
-        names, counts = (each.tolist() for each in np.unique(arrays["names"], return_counts=True))
-        spellings = sorted(
-            (tagged.spellings[name].lower(), tagged.spellings[name], count)
-            for name, count in zip(names, counts, strict=True)
-        )
-        sentences = range_of(segment.sentence_starts, arrays["starts"])
-        distinct, articles = np.unique(pairs >> 24, return_counts=True)
-        tagged.derived["counts"] = _ProteinCounts(proteins, sentences, distinct, articles, spellings)
-    known: _ProteinCounts = tagged.derived["counts"]
-    return known
+def _articles_by_group(search: Search) -> tuple[I64, I64]:
+    """Every group that the index has, and in how many shown articles."""
+    groups = [np.empty(0, np.int64)]
+    for store, (_, ranges) in zip(search.stores, search.snapshot.parts, strict=True):
+        articles = store.articles[store.arrays["counted_rows"]]
+        groups.append(np.unique(pack_pairs(store.arrays["counted_keys"], articles)[ranges.hidden[articles] == 0]) >> 32)
+    distinct, counts = np.unique(np.concatenate(groups), return_counts=True)
+    return distinct, counts
 
 
-def all_senses(snapshot: Snapshot, thesaurus: Thesaurus, workers: Workers) -> list[Senses]:
-    """The tagged mentions of every segment, with every article tagged and counted."""
-    everything = senses(snapshot, thesaurus, np.flatnonzero(snapshot.shown), workers)
-    for tagged in everything:
-        _protein_counts(tagged)
-    return everything
+def _neighbours(search: Search) -> tuple[I64, I64]:
+    """Each pair of a group and an article in which it shares a sentence with the query."""
+    snapshot, pairs = search.snapshot, [np.empty(0, np.int64)]
+    numbers = {segment: number for number, segment in enumerate(snapshot.segments)}
+    for segment, _, positions in snapshot.by_segment(search.occurrences.index_positions):
+        sentences = np.unique(range_of(segment.sentence_starts, positions))
+        groups, near = search.stores[numbers[segment]].groups_in(sentences)
+        pairs.append(pack_pairs(groups, snapshot.article_numbers(near + numbers[segment] * MOST_POSITIONS)))
+    return unpack_pairs(np.unique(np.concatenate(pairs)))
 
 
-def prepare(snapshot: Snapshot, workers: Workers) -> list[Senses]:
-    """Fill every cache for the shipped tables."""
-    form_indexes(snapshot, workers)
-    return all_senses(snapshot, Thesaurus.shipped(), workers)
+def _query_for(search: Search, group: int) -> Search | None:
+    """The search, under the same options, that stands for a group."""
+    gene = search.known.table.gene(group)
+    options = search.options | {"strict": False, "family": False}
+    for name in (gene.symbol, *(f"{gene.symbol} ({each})" for each in gene.identifiers[:1])):
+        if any(map(str.isalnum, name)):
+            its = replace(search, query=name, options=options)
+            if its.groups.tolist() == [group]:
+                return its
+    return None
+
+
+def _are_the_same(own: Occurrences, others: Occurrences) -> bool:
+    """Whether a mention is of both, as Akt may be of a family and of one member, and is no list of the two."""
+    own_starts, other_starts = (each.index_positions << 16 | each.skips for each in (own, others))
+    _, mine, theirs = np.intersect1d(own_starts, other_starts, return_indices=True)
+    return bool(((own.genes[mine] == others.genes[theirs]) | (own.reasons[mine] < 0)).any())
+
+
+class _Partner(NamedTuple):
+    strength: float
+    name: str
+    all_articles: int
+    mentions: Occurrences  # in the query's sentences
+    articles: I64  # of those mentions
+
+
+def _partners(search: Search, most: int | None) -> list[_Partner]:
+    """The strongest partners, in order."""
+    snapshot, own = search.snapshot, search.occurrences
+    sentences = snapshot.sentence_starts(own.index_positions)
+    groups, at_most = np.unique(_neighbours(search)[0], return_counts=True)
+    totals = look_up_rows(*remembered(snapshot, search.known.table, lambda: _articles_by_group(search)), groups)
+    scales = np.sqrt(totals * len(search))
+    # Filters can only lower a count, so the best are found when no other could beat them.
+    bounds = (at_most - 0.5) / scales
+    best: list[_Partner] = []
+    for at in np.argsort(-bounds, kind="stable").tolist():
+        if len(best) == most and (not best or best[-1].strength >= bounds[at]):
+            break
+        if groups[at] in search.groups or (partner := _query_for(search, int(groups[at]))) is None:
+            continue
+        mentions = partner.filtered(search.mentions_of(groups[at : at + 1]))
+        mentions = mentions.only(np.isin(snapshot.sentence_starts(mentions.index_positions), sentences))
+        articles = np.unique(mentions.articles(snapshot))
+        if len(articles) and not _are_the_same(own, mentions):
+            strength = float((len(articles) - 0.5) / scales[at])
+            best.append(_Partner(strength, partner.query, int(totals[at]), mentions, articles))
+            best = sorted(best, key=lambda each: -each.strength)[:most]
+    return best
 
 
 def related(search: Search, most: int | None = 20, examples: int = _EXAMPLES) -> list[Related]:
-    """The proteins that share sentences with a search, strongest first. One shared article counts for half."""
-    snapshot, thesaurus, own = search.snapshot, search.resolver.thesaurus, search.occurrences
-    everything = {
-        each.segment: (number, each) for number, each in enumerate(all_senses(snapshot, thesaurus, search.workers))
-    }
-    runs = [np.empty((3, 0), np.int64)]
-    for segment, _, positions in snapshot.by_segment(own.index_positions):
-        (number, tagged), wanted = everything[segment], np.zeros(len(segment.sentence_starts), bool)
-        wanted[range_of(segment.sentence_starts, positions)] = True
-        near = np.flatnonzero(wanted.take(_protein_counts(tagged).sentences))
-        starts = tagged.arrays["starts"][near].astype(np.int64)
-        runs.append(
-            np.array(
-                [
-                    starts + number * MOST_POSITIONS,
-                    tagged.arrays["ends"][near] - starts,
-                    _protein_counts(tagged).proteins[near],
-                ]
-            )
+    """The genes that share sentences with a search, strongest first. One shared article counts for half.
+
+    `articles` is what the search gives with this gene too in the same sentence, and `all_articles` what one for the
+    gene alone gives. A partner is always counted as a gene, whatever `strict` and `family` make of the query, and
+    conditions on whole articles stay so.
+    """
+    rows = []
+    for strength, name, all_articles, mentions, articles in _partners(search, most):
+        shown = sentences_of(
+            search.snapshot, search.query, mentions, articles[:examples], [search.occurrences], 1, search.identify
         )
-    index_positions, lengths, codes = np.concatenate(runs, axis=1)
-    others = Occurrences(index_positions, lengths, codes, [])
-    others = others.only(
-        ~others.overlapping(own)
-        & (others.codes != _GENE + (-1 if search.meaning.gene is None else search.meaning.gene))
-    )
-    pairs = np.unique(others.codes << 30 | range_of(snapshot.article_starts, others.index_positions))
-    proteins, together = np.unique(pairs >> 30, return_counts=True)
-    totals = np.zeros(len(proteins), np.int64)
-    for counts in (_protein_counts(tagged) for _, tagged in everything.values() if len(tagged.arrays["starts"])):
-        found = np.searchsorted(counts.distinct, proteins) % len(counts.distinct)
-        totals += counts.articles[found] * (counts.distinct[found] == proteins)
-    strengths, rows = (together - 0.5) / np.sqrt(totals * len(search)), []
-    for i in np.argsort(-strengths, kind="stable")[:most].tolist():
-        protein, its = int(proteins[i]), others.only(others.codes == proteins[i])
-        spelled = (tagged.spellings.get(protein) for _, tagged in everything.values())
-        name = thesaurus.gene(protein - _GENE).symbol if protein >= _GENE else next(filter(None, spelled))
-        numbers = np.unique(range_of(snapshot.article_starts, its.index_positions))[:examples]
-        sentences = tuple(each[0] for each in sentences_of(snapshot, search.query, its, numbers, [own], 1))
-        rows.append(
-            Related(search.query, name, round(float(strengths[i]), 3), int(together[i]), int(totals[i]), sentences)
-        )
+        firsts = tuple(each[0] for each in shown)
+        rows.append(Related(search.query, name, round(strength, 3), len(articles), all_articles, firsts))
     return rows
-
-
-def completions(everything: list[Senses], start: str, most: int = 10) -> list[str]:
-    """The index's protein names that start so, in any case, most mentioned first."""
-    counts, start = Counter[str](), start.lower()
-    for spellings in (_protein_counts(tagged).spellings for tagged in everything):
-        for _, name, count in spellings[
-            bisect_left(spellings, (start,)) : bisect_left(spellings, (start + "\U0010ffff",))
-        ]:
-            counts[name] += count
-    return [name for name, _ in counts.most_common(most)]

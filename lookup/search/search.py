@@ -1,54 +1,38 @@
 """Which articles mention a protein, and in which sentences."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple, TypedDict
+from functools import cache, cached_property
+from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from protdex.indexer.article import SECTIONS, Article, Section
-from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.ranges import pack_pairs, range_of, unpack_pairs
+from protdex.indexer.article import Article, Section
+from protdex.indexer.native.ranges import best_of_each, look_up_rows, pack_pairs, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.words import query_keys
-from protdex.lookup.genes.dictionary import Dictionary
-from protdex.lookup.genes.dictionary_files import Gene
-from protdex.lookup.genes.species import species_bits
+from protdex.lookup.genes.gene import Gene
+from protdex.lookup.genes.name_keys import case_fits
+from protdex.lookup.genes.organisms import HUMAN, MODEL_ORGANISMS, NO_ORGANISM, organisms_named
+from protdex.lookup.genes.table import GeneTable
+from protdex.lookup.linking.known import KnownNames
+from protdex.lookup.linking.queries import Meaning, resolve
+from protdex.lookup.linking.usage import name_hashes
+from protdex.lookup.linking.verdict import REASONS
 from protdex.lookup.mentions.form_index import FormIndex, form_indexes
-from protdex.lookup.mentions.query_names import Meaning, Resolver
-from protdex.lookup.search.excerpts import SentenceHit, sentences_of
+from protdex.lookup.mentions.store import StoredMentions, stored_mentions
+from protdex.lookup.search import filters
+from protdex.lookup.search.excerpts import Identify, SentenceHit, as_written, sentences_of
+from protdex.lookup.search.filters import FILTERS, SearchOptions, as_list
 from protdex.lookup.search.hits import Hit, hits, ranked
-from protdex.lookup.search.occurrences import Occurrences, protein_occurrences, strict_occurrences
+from protdex.lookup.search.occurrences import Occurrences, spelled_occurrences, stored_occurrences, strict_occurrences
 from protdex.lookup.search.recent import remembered
 
 
-class SearchOptions(TypedDict, total=False):
-    """The keywords of a search. docs/searching.md says what each does."""
-
-    strict: bool
-    family: bool
-    dictionary: Dictionary | None
-    without: Sequence[str]
-    only_forms: Sequence[str]
-    also: Sequence[str]
-    lacking: Sequence[str]
-    where: str | None
-    same_sentence: bool
-    sections: Sequence[Section]
-    from_year: int | None
-    to_year: int | None
-    species: Sequence[str]
-    added_since: datetime.date | None
-    workers: Workers
-
-
 class FormCount(NamedTuple):
-    """One strict phrase that a search counted. Its words of six characters or more are in lower case."""
+    """One spelling that a search counted, as articles write it."""
 
     query: str
     form: str
@@ -56,8 +40,24 @@ class FormCount(NamedTuple):
     mentions: int
 
 
-def _listed(values: Sequence[str] | None) -> Sequence[str]:
-    return [values] if isinstance(values, str) else values or ()
+class SetAside(NamedTuple):
+    """An article that has a name of the query and is no hit, with one sentence and the reason."""
+
+    query: str
+    article: str
+    form: str
+    reason: str
+    section: Section
+    sentence: str
+    source: str
+
+
+class Alternative(NamedTuple):
+    """Another gene that the query is a name of, and in how many articles the index has that gene."""
+
+    gene: Gene
+    organism: str
+    articles: int
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,19 @@ class Search:
 
     @cached_property
     def workers(self) -> Workers:
-        """The workers for what an index's first protein searches must work out."""
+        """The workers that tag the articles of an index that lacks their mentions."""
         return self.options.get("workers") or Workers()
+
+    @cached_property
+    def known(self) -> KnownNames:
+        """The genes of the user's dictionary, or the shipped ones."""
+        dictionary = self.options.get("dictionary")
+        return KnownNames.of(GeneTable.shipped() if dictionary is None else dictionary.as_genes)
+
+    @cached_property
+    def stores(self) -> list[StoredMentions]:
+        """The mentions of each segment."""
+        return stored_mentions(self.snapshot, self.known.table, self.workers)
 
     @cached_property
     def form_indexes(self) -> list[FormIndex]:
@@ -84,142 +95,230 @@ class Search:
         return form_indexes(self.snapshot, self.workers)
 
     @cached_property
-    def resolver(self) -> Resolver:
-        """The resolver of the user's dictionary, or of the shipped tables."""
-        dictionary = self.options.get("dictionary")
-        if dictionary is not None and dictionary.thesaurus is None:
-            raise ProtdexError(
-                "That dictionary does not say which names are synonyms. Add an `id` or a `symbol` column."
-            )
-        return Resolver.of(dictionary.thesaurus if dictionary else None)
+    def _organisms(self) -> list[int]:
+        return organisms_named(self.options.get("species"))
+
+    def count_articles(self, rows: Sequence[I64]) -> int:
+        """How many shown articles some rows of each segment's mentions are in."""
+        parts = zip(self.stores, rows, self.snapshot.parts, strict=True)
+        return sum(
+            int((ranges.hidden[np.unique(store.articles[its])] == 0).sum())
+            for store, its, (_, ranges) in parts
+            if len(its)
+        )
+
+    def _articles_of_group(self, group: int) -> tuple[int, int]:
+        rows = [store.counted_for(np.array([group])) for store in self.stores]
+        by_name = [np.intersect1d(*pair) for pair in zip(rows, self._named_rows, strict=True)]
+        return self.count_articles(by_name), self.count_articles(rows)
+
+    @cached_property
+    def _named_rows(self) -> list[I64]:
+        """Each segment's rows in which the query's own name is a protein."""
+        named = []
+        for store in self.stores:
+            rows = store.named(name_hashes([self.query]))
+            fits = [case_fits(self.query, store.form(each)) for each in store.forms[rows].tolist()]
+            named.append(rows[np.array(fits, bool)])
+        return named
 
     @cached_property
     def meaning(self) -> Meaning:
-        """The query's gene and names."""
+        """The query's gene, and the others that it could mean."""
         if self.options.get("strict"):
-            return Meaning(None, [], [])
-        return self.resolver.resolve(self.query, self.form_indexes, self.options.get("family", False))
+            return Meaning(None, [])
+        meaning = resolve(self.query, self.known, self._organisms, self._articles_of_group)
+        if meaning.gene is not None and not self._organisms and self._is_used_elsewhere(meaning.gene):
+            return Meaning(None, meaning.candidates)
+        return meaning
+
+    def _is_used_elsewhere(self, gene: int) -> bool:
+        """Whether articles have the query as a protein without naming its gene's organism, as they do with Cas9.
+
+        The name then finds more than a little-studied organism's gene does, or than one that is in no article.
+        """
+        table = self.known.table
+        group = int(table.groups[gene])
+        if table.organisms[group] in (HUMAN, NO_ORGANISM):
+            return False
+        if table.organisms[gene] in MODEL_ORGANISMS and self._articles_of_group(group)[1]:
+            return False
+        unlinked = [rows[store.genes[rows] < 0] for store, rows in zip(self.stores, self._named_rows, strict=True)]
+        return self.count_articles(unlinked) > 0
 
     @property
     def gene(self) -> Gene | None:
         """The gene or family that the query was taken for."""
-        return None if self.meaning.gene is None else self.resolver.thesaurus.gene(self.meaning.gene)
+        return None if self.meaning.gene is None else self.known.table.gene(self.meaning.gene)
 
     @property
     def candidates(self) -> list[Gene]:
         """Every gene that has the query as a name, likeliest first. With several and no `gene`, it has no synonyms."""
-        return [self.resolver.thesaurus.gene(number) for number in self.meaning.candidates]
+        return [self.known.table.gene(number) for number in self.meaning.candidates]
 
-    def _articles(self, index_positions: I64) -> I64:
-        return range_of(self.snapshot.article_starts, index_positions)
+    def alternatives(self) -> list[Alternative]:
+        """The candidates that the query was not taken for, with the most articles first."""
+        table, rows = self.known.table, []
+        for gene in self.meaning.candidates:
+            if gene != self.meaning.gene:
+                _, articles = self._articles_of_group(int(table.groups[gene]))
+                rows.append(Alternative(table.gene(gene), table.organism_name(gene), articles))
+        return sorted(rows, key=lambda row: -row.articles)
 
-    def _wanted_articles(self) -> NDArray[np.bool_]:
-        options, wanted = self.options, np.ones(self.snapshot.size, bool)
-        if options.get("from_year") or options.get("to_year"):
-            years = self.snapshot.numbers("year")
-            wanted &= (years >= (options.get("from_year") or 1)) & (
-                years <= (options.get("to_year") or datetime.MAXYEAR)
-            )
-        if since := options.get("added_since"):
-            moment = (
-                since if isinstance(since, datetime.datetime) else datetime.datetime.combine(since, datetime.time())
-            )
-            seconds = moment.timestamp() if moment.year > 1970 else 0  # the system's clock goes back no further
-            wanted &= self.snapshot.numbers("added_ns") / 1e9 >= seconds
-        if bits := species_bits(*_listed(options.get("species"))):
-            wanted &= (
-                np.concatenate([np.empty(0, np.int64), *(each.arrays["species"] for each in self.form_indexes)]) & bits
-                > 0
-            )
-        return wanted
+    @cached_property
+    def groups(self) -> I64:
+        """The groups of orthologs, or the family, that count as the query."""
+        table, gene = self.known.table, self.meaning.gene
+        genes = [] if gene is None else [gene, *(table.members(gene) if self.options.get("family") else ())]
+        return np.unique(table.groups[genes]).astype(np.int64)
 
-    def _filtered(self, found: Occurrences) -> Occurrences:
-        """The occurrences that pass the filters on articles, sections and contexts."""
-        found = found.only(self._wanted_articles()[self._articles(found.index_positions)])
-        if sections := _listed(self.options.get("sections")):
-            if unknown := set(sections).difference(SECTIONS):
-                raise ProtdexError(f"{min(unknown)!r} is not a section. Use {', '.join(SECTIONS)}.")
-            kinds, arrays = (
-                np.zeros(len(found.index_positions), int),
-                {each.segment: each.arrays for each in self.form_indexes},
-            )
-            for segment, run, positions in self.snapshot.by_segment(found.index_positions):
-                kinds[run] = arrays[segment]["sections"][range_of(arrays[segment]["section_positions"], positions)]
-            found = found.only(np.array([each in sections for each in SECTIONS])[kinds])
-        for phrase in _listed(self.options.get("without")):
-            found = found.only(~found.overlapping(strict_occurrences(self.snapshot, phrase)))
+    @cached_property
+    def identify(self) -> Identify:
+        """What gives the identifiers and the taxon of a gene's number."""
+        return cache(lambda gene: ((), "") if gene < 0 else self.known.table.describe(gene)[1:])
+
+    def mentions_of(self, groups: I64) -> Occurrences:
+        """The mentions of some groups of orthologs, or families, before any filter."""
+        return stored_occurrences(self.snapshot, self.stores, (store.counted_for(groups) for store in self.stores))
+
+    def _unfiltered(self) -> Occurrences:
+        if self.options.get("strict"):
+            return strict_occurrences(self.snapshot, self.query)
+        if self.meaning.gene is not None:
+            found = self.mentions_of(self.groups)
+            # Two members of a family in one list are one mention of it.
+            return found.only(np.unique(found.index_positions << 16 | found.skips, return_index=True)[1])
+        if self.meaning.candidates:
+            return stored_occurrences(self.snapshot, self.stores, self._named_rows)
+
+        def spelled() -> Occurrences:
+            found = spelled_occurrences(self.snapshot, self.form_indexes, self.query, KnownNames.shipped())
+            return as_written(self.snapshot, found)
+
+        return remembered(self.snapshot, self.query, spelled)
+
+    def filtered(self, found: Occurrences) -> Occurrences:
+        """The occurrences that pass the filters on articles, organisms, sections and contexts."""
+        snapshot = self.snapshot
+        found = found.only(filters.by_date(snapshot, self.options)[found.articles(snapshot)])
+        if self._organisms:
+            # A gene is of an organism. Anything else is of those that its article is about.
+            its = np.full(len(found.genes), NO_ORGANISM)
+            if (linked := found.genes >= 0).any():
+                its[linked] = self.known.table.organisms[found.genes[linked]]
+            about = filters.about_organisms(snapshot, self.form_indexes, self._organisms)[found.articles(snapshot)]
+            found = found.only(np.where(its == NO_ORGANISM, about, np.isin(its, self._organisms)))
+        if sections := as_list(self.options.get("sections")):
+            found = found.only(filters.in_sections(snapshot, self.form_indexes, found, sections))
+        for phrase in as_list(self.options.get("without")):
+            found = found.only(~found.overlapping(strict_occurrences(snapshot, phrase)))
         return found
 
     @cached_property
-    def _unconditional(self) -> tuple[Occurrences, Occurrences]:
-        """What counts before other proteins are asked for, and what was set aside."""
-        if self.options.get("strict"):
-            found = self._filtered(strict_occurrences(self.snapshot, self.query))
-            return found, found.only(np.empty(0, int))
-        found, aside = remembered(
-            self.snapshot,
-            (self.resolver, self.query, bool(self.options.get("family"))),
-            lambda: protein_occurrences(
-                self.snapshot, self.resolver, self.form_indexes, self.meaning.names, self.workers
-            ),
-        )
-        return self._filtered(found).apart(), self._filtered(aside)
+    def _unconditional(self) -> Occurrences:
+        """What counts before other proteins are asked for."""
+        return self.filtered(self._unfiltered())
 
     def _occurrences_of(self, names: Sequence[str] | None) -> list[Occurrences]:
         """The occurrences of other proteins, under the same options."""
-        return [replace(self, query=name)._unconditional[0] for name in _listed(names)]
+        return [replace(self, query=name)._unconditional for name in as_list(names)]
 
     @cached_property
     def _others(self) -> list[Occurrences]:
         return self._occurrences_of(self.options.get("also"))
 
-    def _with_conditions(self, found: Occurrences) -> Occurrences:
-        unit = self.snapshot.sentence_starts if self.options.get("same_sentence") else self._articles
+    @cached_property
+    def _every_form(self) -> Occurrences:
+        found, snapshot = self._unconditional, self.snapshot
         conditions = [(each.index_positions, True) for each in self._others]
         conditions += [(each.index_positions, False) for each in self._occurrences_of(self.options.get("lacking"))]
         if where := self.options.get("where"):
             from protdex.indexer.store.queries import matching_sentences
 
-            conditions.append((matching_sentences(self.snapshot, where), True))
+            conditions.append((matching_sentences(snapshot, where), True))
+        unit = snapshot.sentence_starts if self.options.get("same_sentence") else snapshot.article_numbers
         for index_positions, wanted in conditions:
             found = found.only(np.isin(unit(found.index_positions), unit(index_positions)) == wanted)
         return found
 
     @cached_property
-    def _every_form(self) -> Occurrences:
-        return self._with_conditions(self._unconditional[0])
-
-    @cached_property
     def occurrences(self) -> Occurrences:
         """The mentions that count."""
-        found, forms = self._every_form, _listed(self.options.get("only_forms"))
+        found, forms = self._every_form, as_list(self.options.get("only_forms"))
         return found.only(np.array([form in forms for form in found.forms], bool)[found.codes]) if forms else found
 
     @cached_property
     def ranking(self) -> tuple[I64, I64]:
         """The articles' numbers, most mentions first, and their mentions."""
-        return ranked(*np.unique(self._articles(self.occurrences.index_positions), return_counts=True))
+        return ranked(*np.unique(self.occurrences.articles(self.snapshot), return_counts=True))
 
     def __len__(self) -> int:
         return len(self.ranking[0])
 
+    @property
+    def mentions(self) -> int:
+        """How many mentions there are in all."""
+        return len(self.occurrences.codes)
+
     def hits(self, part: slice = slice(None)) -> list[Hit]:
-        """The articles as rows, or one page of them."""
-        return hits(self.snapshot, self.query, self.ranking[0][part], self.ranking[1][part])
+        """The articles as rows, or one page of them. Each has the gene that most of its mentions are."""
+        found = self.occurrences
+        numbers, mentions = (each[part] for each in self.ranking)
+        pairs, counts = np.unique(pack_pairs(found.articles(self.snapshot), found.genes + 1), return_counts=True)
+        articles, genes = unpack_pairs(pairs[best_of_each(pairs >> 32, counts)])
+        identified = map(self.identify, (look_up_rows(articles, genes, numbers) - 1).tolist())
+        return hits(self.snapshot, self.query, numbers, mentions, identified)
+
+    def hit_years(self, part: slice = slice(None)) -> list[int | None]:
+        """The year of each of `hits`, where it is known."""
+        return [year or None for year in self.snapshot.numbers("year")[self.ranking[0][part]].tolist()]
+
+    def emptied_by(self) -> tuple[list[str], int]:
+        """If filters left no hit, their names on the command line, and how many articles there are without them."""
+        used = [name for name in FILTERS if self.options.get(name)]
+        if len(self) or not used:
+            return [], 0
+        others = cast(SearchOptions, {name: value for name, value in self.options.items() if name not in used})
+        without = len(replace(self, options=others))
+        return list(dict.fromkeys(FILTERS[name] for name in used if without)), without
+
+    @cached_property
+    def _left_out(self) -> Occurrences:
+        """One occurrence in each article that has the query's words or another of its names, and is no hit."""
+        snapshot = self.snapshot
+        if not self.meaning.candidates:
+            return self._unconditional.only(np.empty(0, int))
+        considered = (store.considered_for(self.groups) for store in self.stores)
+        judged = stored_occurrences(snapshot, self.stores, map(np.union1d, considered, self._named_rows))
+        literal = strict_occurrences(snapshot, self.query)
+        literal = literal._replace(codes=literal.codes + len(judged.forms))
+        found = Occurrences._make([*map(np.append, judged[:-2], literal[:-2]), [*judged.forms, self.query], None])
+        articles, firsts = np.unique(found.articles(snapshot), return_index=True)
+        return self.filtered(found.only(firsts[~np.isin(articles, self._unfiltered().articles(snapshot))]))
 
     @property
     def set_aside(self) -> int:
-        """How many articles have only forms that are something else there."""
-        found, aside = self._unconditional
-        return len(np.setdiff1d(self._articles(aside.index_positions), self._articles(found.index_positions)))
+        """How many articles have only forms that are something else there, or in doubt."""
+        return len(self._left_out.codes)
+
+    def set_aside_articles(self) -> Iterator[SetAside]:
+        """Each of those articles, with a sentence and the reason."""
+        found = self._left_out
+        sentences = sentences_of(self.snapshot, self.query, found, found.articles(self.snapshot), most=1)
+        for (hit, *_), gene, reason in zip(sentences, found.genes.tolist(), found.reasons.tolist(), strict=True):
+            why = REASONS[reason].value if reason >= 0 else "these words are not used as a protein's name here"
+            if gene >= 0:
+                organism = self.known.table.organism_name(gene)
+                why = f"it is taken for {self.known.table.symbol(gene)}{f' ({organism})' if organism else ''}: {why}"
+            form = "".join(hit.sentence[start - hit.start : end - hit.start] for start, end in hit.marks[:1])
+            yield SetAside(self.query, hit.article, form, why, hit.section, hit.sentence, hit.source)
 
     def forms(self) -> list[FormCount]:
         """Each form, in the most articles first. `only_forms` leaves these as they are."""
         found = self._every_form
-        pairs = np.unique(pack_pairs(found.codes, self._articles(found.index_positions)))
-        articles, mentions = (
-            np.bincount(codes, minlength=len(found.forms)).tolist() for codes in (unpack_pairs(pairs)[0], found.codes)
-        )
+        pairs = np.unique(pack_pairs(found.codes, found.articles(self.snapshot)))
+        articles = np.bincount(unpack_pairs(pairs)[0], minlength=len(found.forms)).tolist()
+        mentions = np.bincount(found.codes, minlength=len(found.forms)).tolist()
         rows = [FormCount(self.query, *row) for row in zip(found.forms, articles, mentions, strict=True) if row[1]]
         return sorted(rows, key=lambda row: (-row.articles, -row.mentions, row.form))
 
@@ -228,18 +327,12 @@ class Search:
         years, counts = np.unique(self.snapshot.numbers("year")[self.ranking[0]], return_counts=True)
         return {year: count for year, count in zip(years.tolist(), counts.tolist(), strict=True) if year}
 
-    def hit_years(self, part: slice = slice(None)) -> list[int | None]:
-        """The year of each of `hits`, where it is known."""
-        return [year or None for year in self.snapshot.numbers("year")[self.ranking[0][part]].tolist()]
-
-    @property
-    def mentions(self) -> int:
-        """How many mentions there are in all."""
-        return len(self.occurrences.index_positions)
-
     def excerpts(self, part: slice = slice(None), most: int | None = 1) -> Iterator[tuple[Hit, list[SentenceHit]]]:
         """Each hit with its first few sentences, or with all of them."""
-        sentences = sentences_of(self.snapshot, self.query, self.occurrences, self.ranking[0][part], self._others, most)
+        numbers = self.ranking[0][part]
+        sentences = sentences_of(
+            self.snapshot, self.query, self.occurrences, numbers, self._others, most, self.identify
+        )
         return zip(self.hits(part), sentences, strict=True)
 
     def sentences(self) -> Iterator[SentenceHit]:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from protdex.indexer.errors import ProtdexError
-from protdex.lookup.rows import Block, Coded, Rows
+from protdex.lookup.genes.gene import Gene
+from protdex.lookup.rows import Rows
 from protdex.lookup.search.excerpts import SentenceHit
 from protdex.lookup.search.hits import Hit
-from protdex.lookup.search.search import FormCount, Search
+from protdex.lookup.search.search import FormCount, Search, SetAside
 
 
 class Summary(NamedTuple):
@@ -24,6 +25,8 @@ class Summary(NamedTuple):
     status: str  # gene, ambiguous or unknown name; empty for a strict search
     candidates: tuple[str, ...]
     identifiers: tuple[str, ...]
+    taxon: str = ""
+    name: str = ""  # the gene's full name
 
 
 class Association(NamedTuple):
@@ -42,9 +45,8 @@ def _summary(search: Search) -> Summary:
     gene, candidates = search.gene, tuple(each.symbol for each in search.candidates)
     status = "" if search.options.get("strict") else "gene" if gene else "ambiguous" if candidates else "unknown name"
     counts = len(search), search.mentions, search.set_aside
-    return Summary(
-        search.query, gene.symbol if gene else "", *counts, status, candidates, tuple(gene.identifiers if gene else ())
-    )
+    symbol, _, identifiers, taxon, name = gene or Gene("", [], [])
+    return Summary(search.query, symbol, *counts, status, candidates, tuple(identifiers), taxon, name)
 
 
 def _associations(search: Search, most: int | None) -> Iterator[Association]:
@@ -53,12 +55,6 @@ def _associations(search: Search, most: int | None) -> Iterator[Association]:
     return (
         Association(*row[:5], row.sentences[0].article, row.sentences[0].sentence) for row in related(search, most, 1)
     )
-
-
-def _hit_block(search: Search) -> Block:
-    numbers, mentions = search.ranking
-    ids, titles, sources = (search.snapshot.texts(column)[numbers] for column in ("id", "title", "source"))
-    return [Coded([search.query], np.zeros(len(numbers), np.uint8)), ids, mentions, titles, sources]
 
 
 def _matrix(searches: Iterable[Search]) -> Rows[Any]:
@@ -84,18 +80,22 @@ def _matrix(searches: Iterable[Search]) -> Rows[Any]:
 
 
 def tabulate(searches: Iterable[Search], view: str = "articles", most_related: int | None = 25) -> Rows[Any]:
-    """Rows of `articles`, `sentences`, `forms`, `summary`, `related` or `matrix`."""
+    """Rows of `articles`, `sentences`, `forms`, `set-aside`, `summary`, `related` or `matrix`."""
     match view:
         case "articles":
-            return Rows(Hit, map(_hit_block, searches))
+            return Rows.of(Hit, (row for each in searches for row in each.hits()))
         case "sentences":
             return Rows.of(SentenceHit, (row for each in searches for row in each.sentences()))
         case "forms":
             return Rows.of(FormCount, (row for each in searches for row in each.forms()))
+        case "set-aside":
+            return Rows.of(SetAside, (row for each in searches for row in each.set_aside_articles()))
         case "summary":
             return Rows.of(Summary, map(_summary, searches))
         case "related":
             return Rows.of(Association, (row for each in searches for row in _associations(each, most_related)))
         case "matrix":
             return _matrix(searches)
-    raise ProtdexError(f"There is no view {view!r}. Use articles, sentences, forms, summary, related or matrix.")
+    raise ProtdexError(
+        f"There is no view {view!r}. Use articles, sentences, forms, set-aside, summary, related or matrix."
+    )

@@ -7,7 +7,7 @@ From strict to loose, `NF-kappa B` is `NF-κ B` when `lettered`, `NFκB` as a sk
 import re
 from functools import lru_cache
 
-from protdex.indexer.text.words import CASELESS_FROM, plain
+from protdex.indexer.text.words import plain
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi "
@@ -73,8 +73,3 @@ def form_key(skeleton: str) -> str:
 def name_key(name: str) -> str:
     """The key that all forms of a name share."""
     return form_key(skeleton_of(name))
-
-
-def has_lost_case(phrase: str) -> bool:
-    """Whether any of some words' keys is long enough to have been folded."""
-    return len(phrase) >= CASELESS_FROM and (" " not in phrase or max(map(len, phrase.split())) >= CASELESS_FROM)

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.native.types import I64
-from protdex.indexer.segments.array_file import ArrayFile
-from protdex.lookup.shipped import LEXICON
+from protdex.lookup.shipped import LEXICON, open_shipped
 
 WordList = Literal["webster", "english", "species"]
 LEXICON_KIND = ("lexicon", 1)
@@ -24,7 +23,7 @@ def hashes(entries: Iterable[str]) -> I64:
 
 @cache
 def _members(word_list: WordList) -> I64:
-    return np.cumsum(ArrayFile(LEXICON, *LEXICON_KIND).arrays[word_list])
+    return np.cumsum(open_shipped(LEXICON, *LEXICON_KIND).arrays[word_list])
 
 
 def listed(word_list: WordList, entries: Iterable[str]) -> NDArray[np.bool_]:

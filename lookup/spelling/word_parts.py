@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from protdex.indexer.text.words import CASELESS_FROM
-from protdex.lookup.spelling.affixes import without_affixes
+from protdex.lookup.spelling.affixes import HISTONE_MARK, without_affixes
 from protdex.lookup.spelling.keys import LATIN, as_latin, lettered
 
 _MOST_PARTS = 5  # between dashes, in one name
@@ -14,7 +14,6 @@ _LONGEST = 60  # characters of a word
 _DESIGNATOR = re.compile(rf"\d.*|[{''.join(LATIN)}]\w{{0,2}}|[A-Za-z]\d*|[IVX]+|[ivx]+")
 _RESIDUE = "(?:ala|arg|asn|asp|cys|gln|glu|gly|his|ile|leu|lys|f?met|phe|pro|ser|thr|trp|tyr|val)"
 _PEPTIDE = re.compile(rf"(?:.*-)?{_RESIDUE}-(?:{_RESIDUE}(?:-.*)?|trna.*)")  # Met-tRNA and Gly-Met have no MET
-_HISTONE_MARK = re.compile(r"(?i:(h[134]|h2[ab])[krst]\d+(?:me|ac|ub|ph|p|cr)?\d?)")
 
 
 class WordPart(NamedTuple):
@@ -49,5 +48,5 @@ def word_parts(key: str) -> Iterator[WordPart]:
                         whole_end and end == len(parts),
                         skeleton if first or not whole_end else "",
                     )
-                if mark := _HISTONE_MARK.fullmatch(skeleton):
+                if mark := HISTONE_MARK.fullmatch(skeleton):
                     yield from (WordPart(f"{kind}{mark[1]}", False, False) for kind in ("", "histone"))

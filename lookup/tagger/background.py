@@ -11,7 +11,7 @@ from protdex.indexer.native.bits import wide
 from protdex.indexer.native.kernels import inline, kernel
 from protdex.indexer.native.types import I64, U8, U32
 from protdex.indexer.segments.array_file import ArrayFile
-from protdex.lookup.shipped import BACKGROUND
+from protdex.lookup.shipped import BACKGROUND, open_shipped
 from protdex.lookup.tagger.token_shapes import StringShapes, joined
 
 BACKGROUND_KIND = ("background", 1)
@@ -125,7 +125,7 @@ class Background:
     @cache
     def shipped(cls) -> Self:
         """The background of the 5,000 eLife articles and the nomenclature."""
-        return cls.read(ArrayFile(BACKGROUND, *BACKGROUND_KIND))
+        return cls.read(open_shipped(BACKGROUND, *BACKGROUND_KIND))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The arrays to store, by name."""

@@ -40,6 +40,13 @@ def _claim(starts: I64, ends: I64, order: I64, taken: U8, chosen: U8) -> int:
     return 0
 
 
+def choose_apart(starts: I64, ends: I64, ranks: NDArray[Any], taken: U8) -> NDArray[np.bool_]:
+    """Whether each span is chosen, when those of lower rank go first and each takes its tokens if they are free."""
+    chosen = np.zeros(len(starts), np.uint8)
+    _claim(starts, ends, np.argsort(ranks, kind="stable"), taken, chosen)
+    return chosen.view(bool)
+
+
 class Candidates:
     """A batch's candidate names. Mention i is the tokens from starts[i] to ends[i], of name names[i].
 
@@ -60,7 +67,7 @@ class Candidates:
         _, spellings = np.unique(self.hashes(self._cased, starts, ends), return_inverse=True)
         # Where boundaries are in doubt, those that the rest of the article uses win.
         elsewhere = np.bincount(spellings, probabilities)[spellings] - probabilities
-        chosen = self._choose(starts, ends, -probabilities * (1 + np.log1p(np.maximum(elsewhere, 0))))
+        chosen = choose_apart(starts, ends, -probabilities * (1 + np.log1p(np.maximum(elsewhere, 0))), self._taken)
         starts, ends = np.hstack(
             [(starts[chosen], ends[chosen]), self._other_occurrences(starts[chosen], ends[chosen])]
         )
@@ -83,11 +90,6 @@ class Candidates:
         hashes = range_of(self.token_features.tokens.articles, starts) + 1
         _span_hashes(column, starts, ends, hashes)
         return hashes
-
-    def _choose(self, starts: I64, ends: I64, ranks: NDArray[Any]) -> NDArray[np.bool_]:
-        chosen = np.zeros(len(starts), np.uint8)
-        _claim(starts, ends, np.argsort(ranks, kind="stable"), self._taken, chosen)
-        return chosen.view(bool)
 
     def _other_occurrences(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """Where else their articles spell out these spans, between dashes or the ends of words."""
@@ -113,7 +115,7 @@ class Candidates:
         kept &= (features.word_edges[ends - 1] & ENDS_WORD > 0) | (first_bytes[ends % len(tokens)] == ord("-"))
         kept &= range_of(tokens.sentences, starts) == range_of(tokens.sentences, ends - 1)
         starts, ends = starts[kept], ends[kept]
-        chosen = self._choose(starts, ends, starts - ends)
+        chosen = choose_apart(starts, ends, starts - ends, self._taken)
         return starts[chosen], ends[chosen]
 
     def mean(self, values: NDArray[Any]) -> F64:

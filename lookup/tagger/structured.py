@@ -66,7 +66,10 @@ class StructuredTagger:
 
     def tag(self, batch: Batch, min_confidence: float = 0.5) -> TaggedSpans:
         """The names in a batch."""
-        features = TokenFeatures(batch, self.background)
+        return self.tag_tokens(TokenFeatures(batch, self.background), min_confidence)
+
+    def tag_tokens(self, features: TokenFeatures, min_confidence: float) -> TaggedSpans:
+        """The names in a batch whose tokens are described already, with this model's background."""
         candidates = self.candidates(features)
         if self.name_classifier:
             confidence = self.name_classifier.confidence(name_features(candidates))[candidates.names]

@@ -18,7 +18,7 @@ COLUMNS = (
     *(f"gram{n}" for n in range(_GRAMS)),
 )
 _FIXED = 6
-_BASE = 0x100000001B3
+LOOSE_BASE = 0x100000001B3
 
 
 @inline
@@ -59,7 +59,7 @@ def _describe(strings: Keys, columns: U32, loose: I64, powers: I64) -> int:
             if run == 0 or kind != 48:
                 stem = _step(stem, 48 if kind == 48 else _lower(byte))
             if kind == 65 or kind == 97 or kind == 48 or kind == 128:
-                polynomial, power = _times(polynomial, _BASE) + _lower(byte), _times(power, _BASE)
+                polynomial, power = _times(polynomial, LOOSE_BASE) + _lower(byte), _times(power, LOOSE_BASE)
         loose[i], powers[i] = polynomial, power
         for column, value in enumerate((cased, _hash_of(text, start, end), shape, pattern, stem, min(end - start, 12))):
             columns[column * count + i] = value

@@ -36,6 +36,9 @@ _measures = click.option(
     help="May be repeated.  [default: those usual for the gold data]",
 )
 _classes = click.option("--class", "classes", multiple=True, help="Keep only this class of the gold. May be repeated.")
+_min_confidence = click.option(
+    "--min-confidence", type=click.FloatRange(0, 1), default=0.5, show_default=True, help="As for `tag`."
+)
 _folds = click.option("--folds", type=click.IntRange(min=2), default=10, show_default=True, help="Parts to split into.")
 _seed = click.option("--seed", type=int, default=0, show_default=True, help="Of the random choices.")
 _buckets = click.option("--buckets", type=click.IntRange(min=1), default=BUCKETS, show_default=True, help="Of scores.")
@@ -64,7 +67,7 @@ def _prints(row_type: str) -> Callable[[Callable[..., Iterable[Any]]], Callable[
 
 @click.group()
 def evaluate() -> None:
-    """Measure predictions, dictionaries, models and catalogs.
+    """Measure predictions, dictionaries, models, genes and catalogs.
 
     GOLD is a file or folder of labelled text: IOB2, brat, PubTator, GENIA XML, BioCreative II or JSON Lines.
     """
@@ -123,7 +126,7 @@ def dictionary(
 @evaluate.command()
 @_gold
 @click.option("--model", "name", default="protein", show_default=True, help="A shipped model's name, or a file.")
-@click.option("--min-confidence", type=click.FloatRange(0, 1), default=0.5, show_default=True, help="As for `tag`.")
+@_min_confidence
 @_measures
 @_classes
 @_prints("Score")
@@ -135,6 +138,19 @@ def model(gold: Paths, name: str, min_confidence: float, measures: Sequence[Meas
     documents = protdex.read_gold(gold)
     spans = protdex.predict(protdex.load_tagger(name), documents, min_confidence)
     return protdex.score_spans(documents, spans, measures, classes)
+
+
+@evaluate.command()
+@_gold
+@_min_confidence
+@_prints("Score")
+def genes(gold: Paths, min_confidence: float) -> Any:
+    """Score the genes that `tag` gives, against gold data with identifiers.
+
+    A gene counts once in a document. In `genes` a mammal's gene is its human ortholog, and in `organism` it is not.
+    For example: protdex evaluate genes test.pubtator
+    """
+    return protdex.score_genes(protdex.read_gold(gold), min_confidence)
 
 
 @evaluate.command()

@@ -16,13 +16,16 @@ from protdex.lookup.output.delimited import Format
 @options.index_option
 @options.workers_options
 @options.encoding_option
-def index(paths: tuple[str, ...], folder: Path, jobs: int | None, scheduler: str | None, encoding: str) -> None:
+@click.option("--tag/--no-tag", default=True, help="Find the proteins now, or leave that to the first search.")
+def index(
+    paths: tuple[str, ...], folder: Path, jobs: int | None, scheduler: str | None, encoding: str, tag: bool
+) -> None:
     """Add files, folders and archives to the index.
 
     Run it again to add new files and replace changed ones. For example: protdex index articles/
     """
     with options.working("Indexing", jobs, scheduler) as workers:
-        added = protdex.Index(folder).add(*paths, encoding=encoding, workers=workers)
+        added = protdex.Index(folder).add(*paths, encoding=encoding, tag=tag, workers=workers)
     for problem in added.problems:
         say(problem)
     others = {

@@ -104,6 +104,7 @@ def lookup(**given: Any) -> None:
 
 @click.command()
 @options.model_option
+@click.option("--species", multiple=True, metavar="NAME", help='The genes\' organism: mouse, fly, "E. coli", 7955, ...')
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),

@@ -14,10 +14,9 @@ from protdex.indexer.article import SECTIONS
 from protdex.indexer.text.words import encode
 from protdex.lookup.output.delimited import Format, one_line
 
-_FORMS_SHOWN, _RELATED = 8, 25
-_NAMES_EXPLAINED = (
-    10  # more than this is a gene list, for which --summary is the way to see what each name was taken for
-)
+_FORMS_SHOWN, _ALTERNATIVES_SHOWN, _RELATED = 8, 5, 25
+# More than this is a gene list, for which --summary is the way to see what each name was taken for.
+_NAMES_EXPLAINED = 10
 
 
 def _highlighted(found: "protdex.SentenceHit") -> str:
@@ -46,24 +45,36 @@ def _listings(search: "protdex.Search", view: str) -> Iterator[str]:
         yield _listing(hit.title or hit.source, about, sentences, view == "sentences")
 
 
+def _called(gene: "protdex.Gene", *more: str) -> str:
+    about = ", ".join(filter(None, (gene.name, *more)))
+    return f"{gene.symbol} ({about})" if about else gene.symbol
+
+
 def _explain(search: "protdex.Search") -> None:
-    """What the query was taken for, what was counted and what was not."""
-    gene, forms = search.gene, search.forms()
-    taken = f" ({', '.join([gene.symbol, *gene.identifiers[:1]])})" if gene else ""
+    """Say what the query was taken for, what was counted and what was not."""
+    query, gene, forms, others = search.query, search.gene, search.forms(), search.alternatives()
+    is_strict = search.options.get("strict")
+    taken = f" is {_called(gene, *gene.identifiers[:1])}" if gene else ""
     shown = ", ".join(f"{form.form} {form.articles:,}" for form in forms[:_FORMS_SHOWN])
     more = f" and {len(forms) - _FORMS_SHOWN:,} more (see --forms)" if len(forms) > _FORMS_SHOWN else ""
-    if forms:
-        say(f"{search.query}{taken}: {counted(len(search), 'article')}. Forms: {shown}{more}.")
-    if others := ", ".join(each.symbol for each in search.candidates if each != gene):
-        say(
-            f"{search.query} is also a name of {others}."
-            if gene
-            else f"{search.query} can mean {others}. Search for one to get its synonyms."
-        )
+    if forms and not is_strict:
+        say(f"{query}{taken}: {counted(len(search), 'article')}. Forms: {shown}{more}.")
+    elif gene and others:
+        say(f"{query}{taken}.")
+    if others:
+        say(f"{query} is also a name of:" if gene else f"{query} can mean these. Search for one to get its synonyms:")
+    for other, organism, articles in others[:_ALTERNATIVES_SHOWN]:
+        say(f"  {_called(other, organism, *other.identifiers[:1])}: {counted(articles, 'article')}")
+    if rest := others[_ALTERNATIVES_SHOWN:]:
+        say(f"  and {', '.join(dict.fromkeys(each.gene.symbol for each in rest))}")
     if search.set_aside:
-        say(f"{search.query}: {counted(search.set_aside, 'article')} set aside, where it is something else.")
-    if not len(search) and not search.set_aside and (near := protdex.suggestions(search)):
-        say(f"{search.query}: try {', '.join(near)}.")
+        left_out = counted(search.set_aside, "article")
+        say(f"{query}: {left_out} set aside, as something else or in doubt (see --set-aside).")
+    filters, without = search.emptied_by()
+    if filters:
+        say(f"{query} is in {counted(without, 'article')}, and none is left by {' and '.join(filters)}.")
+    elif not len(search) and not search.set_aside and not is_strict and (near := protdex.suggestions(search)):
+        say(f"{query}: try {', '.join(near)}.")
 
 
 def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int | None, int | None]:
@@ -86,12 +97,13 @@ def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--same-sentence", is_flag=True, help="Apply --and, --not and --where to sentences, not articles.")
 @click.option("--section", "sections", type=click.Choice(SECTIONS), multiple=True, help="Count mentions only here.")
 @click.option("--year", callback=_years, metavar="FROM-TO", help="Of publication: 2020, 2015-2020 or 2015-.")
-@click.option("--species", multiple=True, metavar="NAME", help="Only articles about it: human, mouse, fly, yeast, ...")
+@click.option("--species", multiple=True, metavar="NAME", help='Only its gene: mouse, fly, "E. coli", 7955, plant, ...')
 @click.option(
     "--added-since", type=click.DateTime(), metavar="DATE", help="Only articles indexed since, such as 2026-12-31."
 )
 @click.option("--sentences", "view", flag_value="sentences", help="Give every sentence, with its section and offsets.")
 @click.option("--forms", "view", flag_value="forms", help="Give each form that was counted.")
+@click.option("--set-aside", "view", flag_value="set-aside", help="Give the articles that were left out, and why.")
 @click.option("--summary", "view", flag_value="summary", help="Give a row for each name, zeros and unknown names too.")
 @click.option(
     "--matrix",
@@ -140,7 +152,7 @@ def search(
         for query in queries:
             found = index.ask(query, workers=workers, **given)
             missing.extend([] if len(found) else [query])
-            if len(queries) <= _NAMES_EXPLAINED and not given.get("strict"):
+            if len(queries) <= _NAMES_EXPLAINED:
                 explained.append(found)
             else:
                 set_aside += found.set_aside
@@ -157,6 +169,6 @@ def search(
     for each in explained:
         _explain(each)
     if set_aside:
-        say(f"{counted(set_aside, 'hit')} set aside, where a name is something else; --summary has them by name.")
+        say(f"{counted(set_aside, 'hit')} set aside, as something else or in doubt; --set-aside lists them.")
     if missing:
         say(f"No hits for {len(missing):,} of {counted(len(queries), 'name')}: {', '.join(missing)}")

@@ -127,10 +127,17 @@ def rules(out: Path) -> None:
 
 @train.command()
 @click.option(
-    "--data", type=options.FOLDER, required=True, metavar="DIR", help="With corpus/, gold/ and nomenclature/."
+    "--data",
+    type=options.FOLDER,
+    required=True,
+    metavar="DIR",
+    help="With corpus/, downloads/, gold/ and nomenclature/.",
 )
 @click.option(
-    "--only", multiple=True, metavar="STEP", help="lexicon, contexts, background, protein, five-class or names."
+    "--only",
+    multiple=True,
+    metavar="STEP",
+    help="lexicon, contexts, background, protein, five-class, names, genes or linking.",
 )
 @options.jobs_option
 def shipped(data: Path, only: tuple[str, ...], jobs: int | None) -> None:

@@ -10,7 +10,6 @@ import protdex
 from protdex.indexer.article import SECTIONS
 from protdex.indexer.files.limits import MB
 from protdex.indexer.inputs.uploads import MOST_TEXT_BYTES
-from protdex.lookup.genes.species import SPECIES
 from protdex.lookup.output.html import templates
 from protdex.web import addresses, views
 
@@ -22,6 +21,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_ANIMALS = "human", "mouse", "rat", "zebrafish", "frog", "chicken", "fly", "worm"
+_SPECIES = *_ANIMALS, "yeast", "plant", "bacteria", "virus"
 _LIMITS = f"{MOST_TEXT_BYTES // MB} MB of text, in a file of up to {MOST_UPLOAD_BYTES // MB} MB"
 
 
@@ -66,7 +67,7 @@ def web_app(index: "protdex.Index", hosts: Iterable[str] = ()) -> Flask:
         search_url=addresses.search_url,
         marked_parts=protdex.marked_parts,
         SECTIONS=SECTIONS,
-        SPECIES=SPECIES,
+        SPECIES=_SPECIES,
         LIMITS=_LIMITS,
     )
     app.add_url_rule("/static/<filename>", "static", views.static_file)

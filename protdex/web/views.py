@@ -1,6 +1,7 @@
 """Each view gathers its data once, and gives it as a page or, under /api/, as JSON."""
 
 import io
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from protdex.web.addresses import changed, number, search_options
 site = Blueprint("site", __name__)
 
 _HERE = protdex.Workers(jobs=1)  # a process with threads must not fork
-_PER_PAGE, _SENTENCES, _RELATED = 20, 3, 25
+_PER_PAGE, _SENTENCES, _RELATED, _SET_ASIDE = 20, 3, 25, 100
 # Python would ask the Windows registry, which often calls a script text/plain, and browsers then refuse to run it.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _ARTICLE_FIELDS = "id", "title", "pmid", "pmcid", "doi", "year", "journal", "source", "text"
@@ -79,16 +80,20 @@ def search() -> ResponseReturnValue:
     found, page, size = _ask(), number("page", 1, 10**6), number("per_page", _PER_PAGE, 200)
     part = slice((page - 1) * size, page * size)
     excerpts = found.excerpts(part, number("sentences", _SENTENCES, 1000))
+    filters, unfiltered = found.emptied_by()
+    is_explained = len(found) or found.set_aside or filters
     return answer(
         "search.html",
         {
             "query": found.query,
             "gene": found.gene,
             "candidates": [each for each in found.candidates if each != found.gene],
+            "alternatives": found.alternatives(),
             "articles": len(found),
             "mentions": found.mentions,
             "set_aside": found.set_aside,
-            "suggestions": [] if len(found) or found.set_aside else protdex.suggestions(found),
+            "suggestions": [] if is_explained else protdex.suggestions(found),
+            "without_filters": unfiltered if filters else None,
             "forms": found.forms(),
             "years": found.years(),
             "page": page,
@@ -118,6 +123,15 @@ def related() -> Response:
     """The proteins that are mentioned with the query."""
     rows = protdex.related(_ask(), number("most", _RELATED, 200), number("sentences", _SENTENCES, 10, least=0))
     return answer("related.html", {"query": _query(), "related": rows})
+
+
+@site.get("/api/set-aside", endpoint="set_aside_json")
+@site.get("/set-aside")
+def set_aside() -> Response:
+    """The first articles that have a name of the query and are no hit, each with a sentence and the reason."""
+    found = _ask()
+    rows = list(islice(found.set_aside_articles(), number("most", _SET_ASIDE, 1000)))
+    return answer("set_aside.html", {"query": found.query, "articles": found.set_aside, "set_aside": rows})
 
 
 @site.get("/api/article", endpoint="article_json")

@@ -12,7 +12,7 @@ from protdex.indexer.native.kernels import uses_njit
 
 def test_index_search_lookup_info_remove(run, write, jats):
     write("in/a.txt", "p53 binds MDM2, and p53 stays.")
-    write("in/b.xml", jats("<sec><title>Results</title><p>Only p53 here.</p></sec>", pmid="12"))
+    write("in/b.xml", jats("<sec><title>Results</title><p>Only the human p53 protein.</p></sec>", pmid="12"))
     write("in/figure.png", b"\x89PNG")
     assert "Added 2 articles" in (messages := run("index", "in").stderr)
     assert "Skipped 1 file" in messages
@@ -25,9 +25,13 @@ def test_index_search_lookup_info_remove(run, write, jats):
     assert list(result.rows[0])[:5] == ["query", "article", "mentions", "title", "source"]
     assert "No hits for 1 of 3 names: BRCA1" in result.stderr
     row = run("search", "p53", "--sentences").rows[1]
-    assert run("text", "in/b.xml").stdout[int(row["start"]) : int(row["end"])] == row["sentence"] == "Only p53 here."
+    assert (
+        run("text", "in/b.xml").stdout[int(row["start"]) : int(row["end"])]
+        == row["sentence"]
+        == "Only the human p53 protein."
+    )
     assert row["section"] == "results"
-    assert "Only p53 here." in run("search", "p53", "--format", "table").stdout
+    assert "Only the human p53 protein." in run("search", "p53", "--format", "table").stdout
     from_files, from_index = run("lookup", "in").rows, run("lookup", "--index", "indexes/default").rows
     assert [tuple(row.values())[:3] for row in from_files] == [tuple(row.values())[:3] for row in from_index]
     assert tuple(from_files[0].values())[:4] == ("a", "p53", "2", str(Path("in/a.txt")))
@@ -36,7 +40,7 @@ def test_index_search_lookup_info_remove(run, write, jats):
 
 
 def test_bad_file_is_named_and_the_rest_go_on(run, write, jats):
-    write("in/a.xml", jats("p53 a")), write("in/b.xml", jats("p53 b")[:-30]), write("in/c.xml", jats("p53 c"))
+    write("in/a.xml", jats("TP53 a")), write("in/b.xml", jats("TP53 b")[:-30]), write("in/c.xml", jats("TP53 c"))
     assert "b.xml" in run("index", "in", status=1).stderr
     assert len(run("search", "p53").rows) == 2
     assert "b.xml" in run("lookup", "in", "-o", "out.tsv", status=1).stderr

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import mimetypes
+import re
 import shutil
 import socket
 import subprocess
@@ -118,13 +119,25 @@ def test_filters_and_download(page):
 def test_no_hits_are_explained(page):
     page.goto("/search?q=IMPACT")
     expect(page.locator("#set-aside")).to_contain_text("1 article set aside")
+    page.get_by_role("link", name="See why").click()
+    expect(page.locator(".hit .sentence")).to_contain_text(["This had a large impact on growth."])
+    page.goto("/search?q=TP53&section=methods")
+    page.locator("#emptied").get_by_text("3 articles with TP53").click()
+    expect(page.locator(".hit")).to_have_count(3)
     page.goto("/search?q=MDN2")
     page.locator("#suggestions a").first.click()
     expect(page.locator(".hit mark")).to_have_text(["MDM2"])
 
 
 @pytest.mark.parametrize(
-    "path", ["/search?q=p53", "/related?q=p53", "/article?id=1000001", f'/search?q=">{MARKUP}&not=">{MARKUP}']
+    "path",
+    [
+        "/search?q=p53",
+        "/related?q=p53",
+        f"/set-aside?q=p53&not={MARKUP}",
+        "/article?id=1000001",
+        f'/search?q=">{MARKUP}&not=">{MARKUP}',
+    ],
 )
 def test_markup_stays_text_and_fits_a_phone(page, path):
     page.set_viewport_size({"width": 360, "height": 700})
@@ -170,6 +183,33 @@ def test_options_in_json_and_on_the_page(client, parameters, wanted):
     hits = client.get(f"/api/search?q=TP53&{parameters}").json["hits"]
     assert [hit["article"] for hit in hits] == [f"100000{number}" for number in wanted]
     assert client.get(f"/search?q=TP53&{parameters}").text.count('class="card hit"') == len(wanted)
+
+
+def test_json_has_genes_reasons_and_partners(client):
+    found = client.get("/api/search?q=p53&species=mouse").json
+    (hit,) = found["hits"]
+    for each in (found["gene"], hit, hit["sentences"][0]):
+        assert (each["identifiers"][0], each["taxon"]) == ("MGI:98834", "10090")
+    assert found["without_filters"] is None
+    assert client.get("/api/search?q=p53&section=methods").json["without_filters"] == 3
+    (row,) = client.get("/api/set-aside?q=IMPACT").json["set_aside"]
+    assert (row["article"], row["form"]) == ("1000002", "impact")
+    assert row["reason"] in client.get("/search.csv?q=IMPACT&view=set-aside").text
+    partners = client.get("/api/related?q=p53").json["related"]
+    assert {(each["name"], each["articles"]) for each in partners} == {("MDM2", 1), ("NOTCH1", 1)}
+
+
+def test_an_alternative_leads_to_its_own_gene(index, write):
+    index.add(
+        write("human.txt", "In human tumours the cadherin CDH1 is lost."),
+        write("yeast.txt", "In budding yeast, Cdh1 targets the cyclin Clb2."),
+    )
+    client = protdex.web_app(index).test_client()
+    first = client.get("/api/search?q=CDH1").json["alternatives"][0]
+    link = re.search(r'id="candidates">.*?href="(.*?)"', client.get("/search?q=CDH1").text, re.DOTALL)[1]
+    found = client.get(f"/api{link}").json
+    assert (found["gene"], found["articles"]) == (first["gene"], first["articles"])
+    assert [hit["article"] for hit in found["hits"]] == ["yeast"]
 
 
 def test_json_offsets_select_their_text(client):

@@ -83,7 +83,8 @@ def survive(work, rng, kills, articles=120, within=0.8):
     segments = protdex.Index(work / "index").info().segments
     assert Counter(path.suffix for path in (work / "index").iterdir()) == {
         ".arrays": segments,
-        ".seal": segments,
+        ".cache": 2 * segments,
+        ".seal": 3 * segments,
         ".toc": 1,
         "": 1,
     }

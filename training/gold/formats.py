@@ -89,7 +89,12 @@ def _read(path: Path) -> Iterable[Document]:
 
 
 def _record(fields: dict[str, Any]) -> Document:
-    spans = [Span(index(start), index(end), *map(str, rest)) for start, end, *rest in fields["spans"]]
+    spans = [
+        Span(index(start), index(end), PROTEIN, "|".join(rest[0]))
+        if rest and isinstance(rest[0], list)
+        else Span(index(start), index(end), *map(str, rest))
+        for start, end, *rest in fields["spans"]
+    ]
     str.encode(fields["text"])  # JSON can hold other things than text, and halves of characters
     return Document(str(fields["id"]), fields["text"], spans)
 

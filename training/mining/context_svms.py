@@ -57,7 +57,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Gather:
+class _GatherContexts:
     """The contexts of listed terms, as the keys of their words."""
 
     parameters: ShiCampagne
@@ -79,7 +79,7 @@ class _Gather:
         return found
 
 
-def _contexts(snapshot: Snapshot, gather: _Gather, workers: Workers) -> dict[tuple[str, str], list[str]]:
+def _contexts(snapshot: Snapshot, gather: _GatherContexts, workers: Workers) -> dict[tuple[str, str], list[str]]:
     contexts: dict[tuple[str, str], list[str]] = {}
     for found in scan_index(snapshot, gather, workers):
         for name, kind, its in found:
@@ -93,7 +93,7 @@ def training_lists(
     """The corpus's frequent terms that the patterns give a class."""
     return [
         ListedTerm(name, kind, len(its))
-        for (kind, name), its in _contexts(snapshot, _Gather(parameters, patterns), workers).items()
+        for (kind, name), its in _contexts(snapshot, _GatherContexts(parameters, patterns), workers).items()
     ]
 
 
@@ -158,7 +158,7 @@ def train_contexts(
     validate: bool = True,
 ) -> tuple[ContextModel, list[Estimate]]:
     """The model, and how well each of its SVMs does."""
-    gathered = _contexts(snapshot, _Gather(parameters, kinds), workers)
+    gathered = _contexts(snapshot, _GatherContexts(parameters, kinds), workers)
     term_counts = Counter(kind for kind, _ in gathered)
     if few := [kind for kind in CLASSES if term_counts[kind] < _FOLDS]:
         raise ProtdexError(

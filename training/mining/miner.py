@@ -18,7 +18,6 @@ from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
 from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import query_keys
-from protdex.lookup.mentions.tagged import TaggerRecogniser
 from protdex.lookup.models import load_tagger
 from protdex.lookup.output.delimited import write
 from protdex.lookup.rows import Rows
@@ -29,7 +28,7 @@ from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.mining.report import Step, funnel, report
 from protdex.training.mining.run import Method, MinedName, Mining, Verdict, dictionary_of
 from protdex.training.mining.terms import Term, Terms
-from protdex.training.mining.votes import VOTING_CONFIDENCE, ListTaggedNames
+from protdex.training.mining.votes import ListTaggedNames
 
 _CONTEXTS_SHOWN = 3
 
@@ -59,11 +58,7 @@ class Miner:
         if self.method not in ("full", "paper"):
             raise ProtdexError(f"There is no method {self.method!r}. Use full or paper.")
         model = ContextModel.shipped() if self.contexts is None else ContextModel.load(Path(self.contexts))
-        nominate = (
-            ListTaggedNames(TaggerRecogniser(load_tagger(self.model), VOTING_CONFIDENCE, None))
-            if self.method == "full"
-            else None
-        )
+        nominate = ListTaggedNames(load_tagger(self.model)) if self.method == "full" else None
         return Mining(snapshot, Cataloguer(model, Exclusions(self.exclusions), self.parameters), nominate, workers)
 
     def mine(self, snapshot: Snapshot, folder: Path, workers: Workers) -> list[Step]:

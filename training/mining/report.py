@@ -9,7 +9,6 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
-from protdex.indexer.native.ranges import range_of
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.search.excerpts import SentenceHit, marked_parts, sentences_of
 from protdex.lookup.search.hits import ranked
@@ -52,7 +51,7 @@ def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
 
 def _examples(snapshot: Snapshot, name: str) -> Iterator[SentenceHit]:
     found = strict_occurrences(snapshot, name)
-    numbers, _ = ranked(*np.unique(range_of(snapshot.article_starts, found.index_positions), return_counts=True))
+    numbers, _ = ranked(*np.unique(found.articles(snapshot), return_counts=True))
     return (its[-1] for its in sentences_of(snapshot, name, found, numbers[:_EXAMPLES], most=2))
 
 

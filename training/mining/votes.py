@@ -1,21 +1,23 @@
 """The vote across articles: in how many that have a name is it a protein?"""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from protdex.indexer.article import Article
+from protdex.indexer.native.ranges import range_of
 from protdex.indexer.native.types import I64, U8
 from protdex.indexer.pool import Workers
 from protdex.indexer.segments.segment import Segment
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import batches
+from protdex.indexer.text.batch import Batch, batches
 from protdex.indexer.text.strict_keys import strict_keys
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.mentions.table import count_by_article
-from protdex.lookup.mentions.tagged import TaggerRecogniser
 from protdex.lookup.spelling.abbreviations import defined_in
+from protdex.lookup.tagger.interface import Tagger
 
 VOTING_CONFIDENCE = (
     0.3  # the confidence at which an article votes for a name; a rare name needs more in one of its articles
@@ -47,18 +49,23 @@ class Votes:
 class ListTaggedNames:
     """The job of listing each article's names as (key, spelling, confidence), which is 0 for one by definition."""
 
-    tagging: TaggerRecogniser
+    tagger: Tagger
+
+    def _names(self, batch: Batch) -> dict[tuple[int, str], float]:
+        """The confidence of each article's names, most mentioned first."""
+        tagged, utf8, counts = self.tagger.tag(batch, VOTING_CONFIDENCE), batch.words.utf8, Counter[tuple[int, str]]()
+        columns = range_of(batch.article_bytes, tagged.starts), tagged.starts, tagged.ends, tagged.confidence
+        names: dict[tuple[int, str], float] = {}
+        for article, start, end, confidence in zip(*(each.tolist() for each in columns), strict=True):
+            name = article, " ".join(utf8[start:end].decode().split())
+            names.setdefault(name, confidence)
+            counts[name] += 1
+        return {name: names[name] for name in sorted(names, key=lambda name: (name[0], -counts[name]))}
 
     def __call__(self, articles: Iterable[Article]) -> list[tuple[Key, str, float]]:
         nominated: list[tuple[Key, str, float]] = []
         for batch in batches(articles):
-            found = self.tagging.find(batch)
-            counts = count_by_article(found.starts, found.codes, batch.article_bytes, len(found.names))
-            assert found.confidence is not None
-            rows = zip(
-                counts.articles.tolist(), counts.codes.tolist(), found.confidence[counts.firsts].tolist(), strict=True
-            )
-            names = {(article, found.names[code]): confidence for article, code, confidence in rows}
+            names = self._names(batch)
             for article, *pair in defined_in(batch):
                 if max(names.get((article, name), 0) for name in pair) >= _VOUCHING:
                     names |= {(article, name): 0 for name in pair if (article, name) not in names}

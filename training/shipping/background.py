@@ -23,7 +23,7 @@ from protdex.indexer.text.batch import batches
 from protdex.indexer.text.tokens import Tokens
 from protdex.indexer.text.vocabulary import GrowingVocabulary
 from protdex.indexer.text.words import Keys, word_key
-from protdex.lookup.genes.dictionary_files import Gene
+from protdex.lookup.genes.gene import Gene
 from protdex.lookup.spelling.keys import loose, spelled_out
 from protdex.lookup.spelling.variants import NamePattern
 from protdex.lookup.spelling.word_lists import listed

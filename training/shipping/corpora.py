@@ -1,10 +1,14 @@
 """The gold data that the shipped models learn from. No -dev or test file gives a label."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from protdex.lookup.spelling.affixes import without_generic_words
 from protdex.training.gold.formats import Document, Span, read_gold
+from protdex.training.linking.gold import GeneCorpus
 from protdex.training.tagger.examples import Corpus
+from protdex.training.tagger.train import FOLDS
 
 _PROTEIN_CLASSES = ("Gene", "FamilyName", "DomainMotif")
 
@@ -42,3 +46,35 @@ def protein_corpora(data: Path) -> list[Corpus]:
         Corpus([_proteins_alone(document) for document in training_abstracts(data)], 0.1),
         Corpus([_trimmed(document) for document in read_gold([gold / "bc2gm" / "train"])], 0.0, full_text=False),
     ]
+
+
+def _with_ncbi_identifiers(document: Document) -> Document:
+    """A family's identifiers are those of some members, and say nothing of the name."""
+    spans = [
+        span._replace(
+            identifier="|".join(
+                f"NCBIGene:{each}" for each in re.findall(r"\d+", span.identifier) if span.label == "Gene"
+            )
+        )
+        for span in document.spans
+        if span.label in _PROTEIN_CLASSES
+    ]
+    return document._replace(spans=spans)
+
+
+def gene_corpora(data: Path) -> list[GeneCorpus]:
+    """The corpora that the linking model learns from."""
+    gold = data / "gold"
+    articles = read_gold(gold / "fulltext" / f"{name}-train.jsonl" for name in ("ge2013", "id2011"))
+    return [
+        GeneCorpus(list(map(_with_ncbi_identifiers, training_abstracts(data)))),
+        GeneCorpus(read_gold([gold / "genes" / "bioid-train.jsonl.gz"]), is_complete=False),
+        GeneCorpus(read_gold([gold / "genes" / "craft-train.jsonl.gz"]), is_complete=False, has_organisms=False),
+        GeneCorpus(articles, is_complete=False, has_genes=False, has_organisms=False),
+    ]
+
+
+def document_folds(gene_gold: Sequence[GeneCorpus], protein_gold: Sequence[Corpus]) -> dict[str, int]:
+    """Each document's fold. One that the tagger learns from is in the fold that a partial tagger has not seen."""
+    corpora = (*(each.documents for each in gene_gold), *(each.documents for each in protein_gold if each.full_text))
+    return {document.id: number % FOLDS for documents in corpora for number, document in enumerate(documents)}

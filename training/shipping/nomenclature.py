@@ -1,13 +1,13 @@
-"""Reading the nomenclature folder: genes of HGNC, MGI and RGD, families of FamPlex, and the word lists."""
+"""Reading the nomenclature folder: its word lists, and the mammals' genes and families that the tagger knows."""
 
 import csv
+import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from protdex.lookup.genes.dictionary_files import Gene
-from protdex.lookup.genes.thesaurus import FAMILY, MAMMALS
+from protdex.lookup.genes.gene import FAMILY_PREFIX, Gene
 from protdex.lookup.spelling.word_lists import WordList
 from protdex.lookup.table_files import file_text
 
@@ -22,31 +22,37 @@ _CLONE = re.compile(
 )
 
 
-def _lines(path: Path) -> list[str]:
+def read_lines(path: Path) -> list[str]:
+    """The lines of a file, which may be gzipped."""
     return file_text(path).splitlines()
 
 
-def _table(path: Path) -> Iterator[dict[str, str]]:
-    return csv.DictReader(_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
+def read_rows(path: Path) -> Iterator[dict[str, str]]:
+    """The rows of a database's TSV by its headers, which may follow a comment."""
+    lines = itertools.dropwhile(lambda line: "\t" not in line, read_lines(path))
+    return csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
-def _items(cell: str, separator: str = ",") -> list[str]:
+def cells(cell: str, separator: str = ",") -> list[str]:
+    """The items of a cell that holds a list."""
     return [item.strip() for item in cell.split(separator) if item.strip()]
 
 
 def _gene(names: list[str], identifiers: list[str]) -> Gene:
     kept = dict.fromkeys([names[0], *(name for name in names if not _CLONE.match(name))])
-    return Gene(names[0], list(kept), identifiers, MAMMALS)
+    return Gene(names[0], list(kept), identifiers)
 
 
 def read_genes(folder: Path) -> list[Gene]:
     """Protein-coding genes. A human gene and its mouse and rat orthologs are one."""
     rodents = {
-        f"{source}:{row['ID']}": row for source in ("MGI", "RGD") for row in _table(folder / f"{source.lower()}.tsv.gz")
+        f"{source}:{row['ID']}": row
+        for source in ("MGI", "RGD")
+        for row in read_rows(folder / f"{source.lower()}.tsv.gz")
     }
     genes, taken, by_symbol, by_accession = [], set(), _groundings(folder, "HGNC"), _groundings(folder, "UP")
-    for row in _table(folder / "hgnc.tsv.gz"):
-        orthologs = _items(
+    for row in read_rows(folder / "hgnc.tsv.gz"):
+        orthologs = cells(
             row["Mouse genome database ID(supplied by MGI)"] + "," + row["Rat genome database ID(supplied by RGD)"]
         )
         taken.update(orthologs)
@@ -54,13 +60,13 @@ def read_genes(folder: Path) -> list[Gene]:
         if coding and row["Status"] == "Approved":
             known = [rodents[each] for each in orthologs if each in rodents]
             names = [row["Approved symbol"], *(each["symbol"] for each in known), row["Approved name"]]
-            names += _items(row["Alias symbols"] + "," + row["Previous symbols"])
-            names += [name for each in known for name in _items(each["synonyms"], ";")]
+            names += cells(row["Alias symbols"] + "," + row["Previous symbols"])
+            names += [name for each in known for name in cells(each["synonyms"], ";")]
             identifiers = [
                 row["HGNC ID"],
-                *(f"NCBIGene:{each}" for each in _items(row["NCBI Gene ID(supplied by NCBI)"])),
+                *(f"NCBIGene:{each}" for each in cells(row["NCBI Gene ID(supplied by NCBI)"])),
             ]
-            identifiers += [f"UniProt:{each}" for each in _items(row["UniProt ID(supplied by UniProt)"])]
+            identifiers += [f"UniProt:{each}" for each in cells(row["UniProt ID(supplied by UniProt)"])]
             seen = [
                 *by_symbol[names[0]],
                 *(name for each in identifiers for name in by_accession[each.removeprefix("UniProt:")]),
@@ -75,7 +81,7 @@ def read_genes(folder: Path) -> list[Gene]:
     for symbol, identifiers in others.items():
         genes.append(
             _gene(
-                [symbol, *(name for each in identifiers for name in _items(rodents[each]["synonyms"], ";"))],
+                [symbol, *(name for each in identifiers for name in cells(rodents[each]["synonyms"], ";"))],
                 identifiers,
             )
         )
@@ -84,7 +90,7 @@ def read_genes(folder: Path) -> list[Gene]:
 
 def _groundings(folder: Path, namespace: str) -> defaultdict[str, list[str]]:
     names: defaultdict[str, list[str]] = defaultdict(list)
-    for text, *pairs in csv.reader(_lines(folder / "famplex_grounding_map.csv")):
+    for text, *pairs in csv.reader(read_lines(folder / "famplex_grounding_map.csv")):
         for source, identifier in zip(pairs[::2], pairs[1::2], strict=False):
             if source == namespace:
                 names[identifier].append(text)
@@ -95,32 +101,19 @@ def read_families(folder: Path) -> list[Gene]:
     """FamPlex's families and complexes, with the names that it has seen for them."""
     names = _groundings(folder, "FPLX")
     return [
-        _gene([entity.replace("_", " "), *names[entity]], [FAMILY + entity])
-        for entity in _lines(folder / "famplex_entities.csv")
+        _gene([entity.replace("_", " "), *names[entity]], [FAMILY_PREFIX + entity])
+        for entity in read_lines(folder / "famplex_entities.csv")
     ]
-
-
-def read_members(folder: Path, genes: Sequence[Gene]) -> list[list[int]]:
-    """For genes and families together, the numbers of each one's members and parts."""
-    numbers = {
-        f"HGNC:{gene.symbol}": number for number, gene in enumerate(genes) if gene.identifiers[0].startswith("HGNC")
-    }
-    numbers |= {gene.identifiers[0]: number for number, gene in enumerate(genes)}
-    members: list[list[int]] = [[] for _ in genes]
-    for source, member, _, _, family in csv.reader(_lines(folder / "famplex_relations.csv")):
-        if f"{source}:{member}" in numbers:
-            members[numbers[FAMILY + family]].append(numbers[f"{source}:{member}"])
-    return members
 
 
 def read_word_lists(folder: Path) -> dict[WordList, set[str]]:
     """The lists of `lexicon`, in lower case. Species count with their genus cut to a letter too."""
-    species = _lines(folder / "ncbi_species.txt.gz")
-    common = list(_table(folder / "ncbi_common_names.tsv"))
+    species = read_lines(folder / "ncbi_species.txt.gz")
+    common = list(read_rows(folder / "ncbi_common_names.tsv"))
     known = [row["scientific_name"] for row in common]
     short = [f"{name[0]} {name.partition(' ')[2]}" for name in known if " " in name]
     return {
-        "webster": set(_lines(folder / "webster1913_headwords.txt")),
-        "english": {word for word in _lines(folder / "english_words.txt") if word.islower() and word.isalpha()},
+        "webster": set(read_lines(folder / "webster1913_headwords.txt")),
+        "english": {word for word in read_lines(folder / "english_words.txt") if word.islower() and word.isalpha()},
         "species": {name.lower() for name in (*species, *known, *short, *(row["common_name"] for row in common))},
     }

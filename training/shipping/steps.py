@@ -1,39 +1,46 @@
 """Building every file that comes with protdex, from the nomenclature, the gold data and an index of the corpus."""
 
 import tempfile
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.pool import Workers
-from protdex.indexer.scan import scan_index
-from protdex.indexer.segments.array_file import save_compressed
+from protdex.indexer.segments.array_file import ArrayFile, save_compressed
 from protdex.indexer.store.snapshot import Snapshot, open_latest
 from protdex.indexer.store.updates import add
 from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import word_key
 from protdex.lookup import shipped
 from protdex.lookup.genes.dictionary import DICTIONARY_KIND, Dictionary
-from protdex.lookup.genes.thesaurus import Thesaurus
+from protdex.lookup.genes.table import TABLE_KIND, GeneTable
+from protdex.lookup.linking.name_filter import name_filter
 from protdex.lookup.spelling.word_lists import LEXICON_KIND, hashes
 from protdex.lookup.tagger.background import BACKGROUND_KIND
+from protdex.lookup.tagger.interface import MODEL_KIND
+from protdex.lookup.tagger.structured import StructuredTagger
 from protdex.training.gold.formats import read_gold
+from protdex.training.linking.corpus import LabelledCorpus
+from protdex.training.linking.train import LinkingData, train_linking
 from protdex.training.mining.context_model import ContextModel
 from protdex.training.mining.context_svms import train_contexts
 from protdex.training.mining.exclusions import Patterns
 from protdex.training.mining.miner import Miner
 from protdex.training.mining.parameters import ShiCampagne
-from protdex.training.shipping import nomenclature, thesaurus
+from protdex.training.shipping import nomenclature
 from protdex.training.shipping.background import build_background, mean_context_scores, name_kinds, read_corpus
-from protdex.training.shipping.corpora import protein_corpora, training_abstracts
+from protdex.training.shipping.corpora import document_folds, gene_corpora, protein_corpora
+from protdex.training.shipping.dictionary import dictionary_names, spellings_to_vote_on
+from protdex.training.shipping.gene_table import read_gene_entries
 from protdex.training.tagger.examples import Corpus
 from protdex.training.tagger.structured_svm import Fitting
-from protdex.training.tagger.train import train_on_corpora
+from protdex.training.tagger.train import train_on_corpora, train_with_folds
+
+_TIGHTEST = 19  # Zstandard's level for the large tables
 
 
 @dataclass
@@ -52,7 +59,16 @@ class BuildSteps:
         """Each step by its name, in order."""
         return {
             step.__name__.replace("_", "-"): step
-            for step in (self.lexicon, self.contexts, self.background, self.protein, self.five_class, self.names)
+            for step in (
+                self.lexicon,
+                self.contexts,
+                self.background,
+                self.protein,
+                self.five_class,
+                self.names,
+                self.genes,
+                self.linking,
+            )
         }
 
     def lexicon(self) -> None:
@@ -93,25 +109,35 @@ class BuildSteps:
         train_on_corpora([corpus], Fitting(), self.workers).save(shipped.MODELS["five-class"], with_background=False)
 
     def names(self) -> None:
-        """Build the dictionary and the thesaurus."""
+        """Build the dictionary."""
         genes = nomenclature.read_genes(self._tables) + nomenclature.read_families(self._tables)
-        members, spellings = nomenclature.read_members(self._tables, genes), thesaurus.spellings_to_vote_on(genes)
+        spellings = spellings_to_vote_on(genes)
         mining = Miner().start(self.snapshot, self.workers)
         deque(mining.catalog(), 0)
         for key, spelling in zip(strict_keys(spellings), spellings, strict=True):
             mining.votes[key].name = mining.votes[key].name or spelling
         verdicts = {each.key: each for each in mining.verdicts()}
-        defined = Counter(chain.from_iterable(scan_index(self.snapshot, thesaurus.definitions, self.workers)))
-        for number, name in list(thesaurus.learnt_synonyms(Thesaurus.build(genes), defined, verdicts)):
-            genes[number].names.append(name)
-        used = thesaurus.usage(Thesaurus.build(genes, members), defined, training_abstracts(self.data), verdicts)
-        dictionary = Dictionary(thesaurus.dictionary_names(genes, verdicts))
-        save_compressed(shipped.DICTIONARY, *DICTIONARY_KIND, dictionary.arrays())
-        genes = list(
-            thesaurus.without_foreign_aliases(genes, used, thesaurus.names_by_kind_of_life(dictionary, self.snapshot))
+        names = Dictionary(dictionary_names(genes, verdicts))
+        save_compressed(shipped.DICTIONARY, *DICTIONARY_KIND, names.arrays())
+
+    def genes(self) -> None:
+        """Build the gene table. The linking model knows genes by their numbers in it, and must be trained again."""
+        table = GeneTable.build(read_gene_entries(self.data))
+        save_compressed(shipped.GENES, *TABLE_KIND, table.arrays | {"name_filter": name_filter(table.names)}, _TIGHTEST)
+
+    def linking(self) -> None:
+        """Train the model that links names to genes. That needs taggers that have not seen the gold documents."""
+        for_tagger, gold = protein_corpora(self.data), gene_corpora(self.data)
+        _, *partial = train_with_folds(for_tagger, Fitting(), self.workers)
+        whole = StructuredTagger.read(ArrayFile(shipped.MODELS["protein"], *MODEL_KIND))
+        data = LinkingData(
+            LabelledCorpus.of(self.snapshot, self.data / "corpus"),
+            gold,
+            self._tables / "human_gene_pairs.tsv.gz",
+            [whole, *partial],
+            document_folds(gold, for_tagger),
         )
-        english = nomenclature.read_word_lists(self._tables)["english"]
-        thesaurus.build_thesaurus(genes, members, verdicts, used, english).save(shipped.THESAURUS)
+        train_linking(data, self.workers).save(shipped.LINKER, _TIGHTEST)
 
 
 def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
@@ -123,6 +149,6 @@ def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
         if unknown := set(only).difference(steps):
             raise ProtdexError(f"There is no step {min(unknown)!r}. Use {', '.join(steps)}.")
         for name, step in steps.items():
-            if name in only or not only:
+            if name in only or not only or (name == "linking" and "genes" in only):
                 step()
                 yield name

@@ -20,7 +20,7 @@ from protdex.training.gold.formats import PROTEIN, Document
 from protdex.training.tagger.examples import Corpus, make_examples, token_labels
 from protdex.training.tagger.structured_svm import Examples, Fitting, fit_weights
 
-_FOLDS = 3
+FOLDS = 3
 _FULL_TEXT = 8_000  # characters in a document that has enough mentions of its names for the second pass
 _FEWEST_ARTICLES = 15
 _NETWORKS = 5
@@ -87,8 +87,11 @@ def fit_name_classifier(features: F32, inputs: Sequence[str], right: NDArray[np.
     return NameClassifier(np.vstack([hidden, biases]).astype(np.float32), output.astype(np.float32), inputs)
 
 
-def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Workers) -> StructuredTagger:
-    """A tagger from several corpora. Its second pass learns from first passes that have not seen the articles."""
+def train_with_folds(corpora: Sequence[Corpus], fitting: Fitting, workers: Workers) -> list[StructuredTagger]:
+    """A tagger from several corpora, and then one without each fold: every `FOLDS`th document of a full-text corpus.
+
+    The second pass learns from first passes that have not seen the articles, as they will not have in use.
+    """
     classes = sorted({span.label for corpus in corpora for document in corpus.documents for span in document.spans})
     if not classes:
         raise ProtdexError("The gold data has no labelled name to learn from. docs/training.md has the formats.")
@@ -98,12 +101,12 @@ def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Worke
     examples, owners = make_examples(corpora, classes, background, TEMPLATES, fitting.bits)
     folds = np.concatenate(
         [
-            np.arange(len(each.documents)) % _FOLDS if each.full_text else [_FOLDS] * len(each.documents)
+            np.arange(len(each.documents)) % FOLDS if each.full_text else [FOLDS] * len(each.documents)
             for each in corpora
         ]
     )
     mixture = [each.share for each in corpora] if len(corpora) > 1 else []
-    held_out = range(_FOLDS) if any(each.full_text for each in corpora) else range(0)
+    held_out = range(FOLDS) if any(each.full_text for each in corpora) else range(0)
     fits = workers.map(_FirstPass(examples, folds[owners], len(classes), mixture, fitting), [-1, *held_out])
     tagger, *partial = (StructuredTagger(classes, TEMPLATES, steps, scale, background) for steps, scale in fits)
     judged = [
@@ -111,17 +114,19 @@ def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Worke
         for fold, its in enumerate(partial)
         for each in corpora
         if each.full_text
-        for batch in _judged_names(its, each, each.documents[fold::_FOLDS])
+        for batch in _judged_names(its, each, each.documents[fold::FOLDS])
     ]
     if not judged:
-        return tagger
+        return [tagger]
     inputs, right = list(judged[0][0]), np.concatenate([its for _, its in judged])
     features = np.concatenate([np.ascontiguousarray(feature_matrix(its, inputs)) for its, _ in judged])
-    return (
-        replace(tagger, name_classifier=fit_name_classifier(features, inputs, right))
-        if 0 < right.sum() < len(right)
-        else tagger
-    )
+    second_pass = fit_name_classifier(features, inputs, right) if 0 < right.sum() < len(right) else None
+    return [replace(each, name_classifier=second_pass) for each in (tagger, *partial)]
+
+
+def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Workers) -> StructuredTagger:
+    """A tagger from several corpora."""
+    return train_with_folds(corpora, fitting, workers)[0]
 
 
 def train_tagger(documents: Sequence[Document], *, workers: Workers | None = None) -> StructuredTagger:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from protdex.indexer.files.sources import File, Source, list_files, split_files
+from protdex.indexer.files.sources import ArticleSource, File, list_files, split_files
 from protdex.indexer.readers.dispatch import read_source
 
 
@@ -88,7 +88,10 @@ def test_an_article_has_a_largest_size(cause):
 
 def test_standard_input_may_be_any_format():
     data = b"11111|t|p53\n\n22222|t|Akt\n"
-    assert [found.id for found in read_source(Source(File("-", 0, 0), "-", len(data), data))] == ["11111", "22222"]
+    assert [found.id for found in read_source(ArticleSource(File("-", 0, 0), "-", len(data), data))] == [
+        "11111",
+        "22222",
+    ]
 
 
 def test_plain_text_loads_no_parser(tmp_path):

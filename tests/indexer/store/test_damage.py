@@ -3,6 +3,7 @@ import pickle
 import random
 import shutil
 import struct
+from collections import Counter
 
 import pytest
 
@@ -91,7 +92,13 @@ def test_failed_commit_keeps_the_last_one_and_frees_the_lock(filled, write, monk
             protdex.Index(filled).add(path)
     assert len(protdex.Index(filled).search("p53", strict=True)) == 2
     assert protdex.Index(filled).add(path).articles == 1
-    assert sorted(each.suffix for each in filled.iterdir()) == ["", ".arrays", ".arrays", ".seal", ".seal", ".toc"]
+    assert Counter(each.suffix for each in filled.iterdir()) == {
+        "": 1,
+        ".arrays": 2,
+        ".cache": 4,
+        ".seal": 6,
+        ".toc": 1,
+    }
 
 
 def test_reader_keeps_its_commit_while_files_are_deleted(filled):

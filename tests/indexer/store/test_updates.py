@@ -43,7 +43,7 @@ def test_random_changes_agree_with_brute_force_and_stock_whoosh(seed, index, wri
             for name in rng.sample("abcdefghij", rng.randint(1, 4)):
                 model[name] = f"{name}{step} {oracle.random_text(rng)}"
                 write(f"in/{name}.txt", model[name])
-            index.add(tmp_path / "in", workers=protdex.Workers(rng.choice([1, 2])))
+            index.add(tmp_path / "in", tag=seed < 2, workers=protdex.Workers(rng.choice([1, 2])))
         sentences = {
             name: protdex.split_sentences(protdex.Article(text.encode(), name)) for name, text in model.items()
         }
@@ -112,7 +112,7 @@ def test_best_copy_shows_whatever_the_order(order, index, write, jats):
     ]
     for number in order:
         assert not index.add(copies[number]).problems
-    assert [hit.source for hit in index.search("p53")] == [str(copies[0])]
+    assert [hit.source for hit in index.search("p53", strict=True)] == [str(copies[0])]
     assert index.remove("10.1234/X") == 1
     assert index.info().articles == 0
 
@@ -137,15 +137,17 @@ def test_folder_is_removed_and_can_be_added_again(index, write, tmp_path):
 
 
 def test_index_works_moved_and_without_its_sources(index, write, tmp_path):
-    index.add(path := write("a.txt", "It binds p53."))
+    index.add(path := write("a.txt", "It binds TP53."))
     path.unlink()
     shutil.move(index.folder, tmp_path / "elsewhere")
-    assert [each.sentence for each in protdex.Index(tmp_path / "elsewhere").ask("p53").sentences()] == ["It binds p53."]
+    assert [each.sentence for each in protdex.Index(tmp_path / "elsewhere").ask("p53").sentences()] == [
+        "It binds TP53."
+    ]
 
 
 def test_full_segment_starts_another(index, write, monkeypatch):
     monkeypatch.setattr(segment, "MOST_POSITIONS", 200_000)
-    index.add(*(write(f"{n}.txt", f"p53 n{n} " + "filler " * 80_000) for n in range(3)))
+    index.add(*(write(f"{n}.txt", f"p53 n{n} " + "filler " * 80_000) for n in range(3)), tag=False)
     assert (index.info().segments, found(index, "p53")) == (2, ["0", "1", "2"])
 
 
@@ -171,6 +173,6 @@ def test_merge_joins_indexes_and_their_copies(index, write, tmp_path):
 
 def test_the_largest_article_fits_a_segment_and_a_larger_one_is_reported(index, write):
     most = "a\n" * (limits.MAX_TEXT_BYTES // 2 - 2) + "p53\n"
-    added = index.add(write("most.txt", most), write("more.txt", most * 2), workers=protdex.Workers(1))
+    added = index.add(write("most.txt", most), write("more.txt", most * 2), tag=False, workers=protdex.Workers(1))
     assert found(index, "p53") == ["most"]
     assert ["over 15 MB" in str(each) for each in added.problems] == [True]

@@ -1,6 +1,7 @@
 import datetime
 
 import pytest
+from long_article import SETTINGS
 
 import protdex
 
@@ -56,10 +57,11 @@ def text_of(form):
     return form if form.endswith(".") else f"We measured the expression of {form} in these cells."
 
 
+@pytest.mark.parametrize("setting", SETTINGS)
 @pytest.mark.parametrize(("query", "finds", "misses"), CASES, ids=[case[0] for case in CASES])
-def test_search_and_lookup_share_the_rule(query, finds, misses, index, write):
+def test_search_and_lookup_share_the_rule(query, finds, misses, setting, index, write):
     forms = dict(enumerate(finds + misses))
-    paths = [write(f"{number}.txt", text_of(form)) for number, form in forms.items()]
+    paths = [write(f"{number}.txt", setting(text_of(form))) for number, form in forms.items()]
     index.add(*paths)
     assert sorted(forms[int(hit.article)] for hit in index.search(query)) == sorted(finds)
     rows = protdex.look_up(paths, protdex.Dictionary([query]), variants=True)
@@ -75,7 +77,12 @@ def library(index, write, jats):
     index.add(
         article("both", 2010, "In human patients MDM2 binds the tumor protein p53, and TP53 is often mutated."),
         article("apart", 2015, "In mice the expression of Trp53 rose.", "We used an antibody against MDM2."),
-        article("methods", 2020, "Apoptosis was seen with Notch1 expression.", "We stained for p53 and for Notch."),
+        article(
+            "methods",
+            2020,
+            "Apoptosis was seen in HeLa cells with Notch1 expression.",
+            "We stained for p53 and for Notch.",
+        ),
     )
     return index
 
@@ -133,12 +140,12 @@ def test_set_aside_articles_are_counted(index, write):
     assert (len(index.ask("IMPACT")), index.ask("IMPACT").set_aside, len(index.ask("IMPACT", strict=True))) == (0, 1, 1)
 
 
-def test_corpus_definitions_give_synonyms(index, write):
+def test_a_definition_holds_in_its_own_article(index, write):
     index.add(
-        write("a.txt", "We cloned zorblax response kinase 9 (ZRK9)."),
-        write("b.txt", "The kinase ZRK9 phosphorylates p53."),
+        write("a.txt", "We cloned leucine-rich repeat kinase 2 (LRepK2). The kinase LRepK2 phosphorylates p53."),
+        write("b.txt", "The kinase LRepK2 phosphorylates p53."),
     )
-    assert articles(index, "zorblax response kinase 9") == ["a", "b"]
+    assert [(hit.article, hit.mentions) for hit in index.search("LRRK2")] == [("a", 3)]
 
 
 def test_own_dictionary_gives_synonyms_and_identifiers(index, write):
@@ -176,8 +183,7 @@ def test_gene_list_has_a_row_for_every_name(library, run):
     [
         ("In human cells p53 is stable.", "p53", "TP53", "HGNC:11998"),
         ("In mice p53 is stable.", "p53", "TP53", "MGI:98834"),
-        ("In yeast the kinase Cdc42 is active.", "Cdc42", "", None),
-        ("The protein synaptotagmin 1 (p65) binds calcium.", "p65", "SYT1", "HGNC:11509"),
+        ("In yeast the kinase Cdc42 is active.", "Cdc42", "CDC42", "SGD:S000004219"),
         ("The NF-κB subunit p65 enters the nucleus.", "p65", "RELA", "HGNC:9955"),
     ],
 )
@@ -186,3 +192,9 @@ def test_article_chooses_the_gene(find, text, name, symbol, identifier):
     names = find(protdex.Article(text.encode(), "a"))
     for row in (next(row for row in rows if row.name == name) for rows in (names, names.mentions())):
         assert (row.symbol, row.identifiers[:1]) == (symbol, (identifier,) if identifier else ())
+
+
+def test_plain_lookup_gives_no_gene_where_only_the_context_would_tell():
+    article = protdex.Article(b"The protein synaptotagmin 1 (p65) binds calcium.", "a")
+    symbols = [{row.name: row.symbol for row in find(article)}["p65"] for find in (protdex.tag, protdex.look_up)]
+    assert symbols == ["SYT1", ""]

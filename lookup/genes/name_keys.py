@@ -1,0 +1,126 @@
+"""The keys under which a gene table lists a name, and the looser ones under which a name in a text is sought."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+
+from protdex.indexer.text.words import CASELESS_FROM
+from protdex.lookup.spelling.affixes import without_descriptors, without_isoform, without_marks
+from protdex.lookup.spelling.keys import as_latin, form_key, lettered, skeleton_of
+
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[-‐–/ ,:]+(?=\d)")
+_BREAK = re.compile(r"[\W_]+")
+_GAP = re.compile(r"[\s/]+")
+# IL 2, IFN γ, I kappa B
+_SPACED_SYMBOL = re.compile(
+    r"(?:[A-Z][A-Za-z]*[A-Z]|[A-Za-z-]{5,}) (?:\d|[α-ω]|alpha|beta|gamma)\w{0,2}"
+    r"|[A-Z]+[ -]?(?:alpha|beta|gamma|kappa) [A-Z\d]{1,2}"
+)
+_PIECE = re.compile(r"\d+|[α-ω]|[^\W\dα-ω_]+")
+_ROMAN = {
+    numeral: str(number)
+    for number, numeral in enumerate(
+        ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii"], 1
+    )
+}
+_EMPTY_WORDS = frozenset(
+    ["the", "of", "and", "for", "protein", "subunit", "type", "family", "member", "homolog", "gene", "chain", "isoform"]
+)
+
+
+class Match(IntEnum):
+    """How a name in a text leads to a listed one, from the closest way to the loosest."""
+
+    AS_WRITTEN = 0
+    WITHOUT_DESCRIPTORS = 1  # human Shh protein
+    WITHOUT_MARKS = 2  # pERK, BRAFV600E, actins
+    IN_ANY_ORDER = 3  # β-actin for "actin beta"
+    WITHOUT_ISOFORM = 4  # LC3-II
+    BY_DEFINITION = 5  # through the other half of an abbreviation's definition; that half's own match is added
+
+
+class Case(IntEnum):
+    """How a name uses capitals."""
+
+    UPPER = 0
+    TITLE = 1
+    LOWER = 2
+    MIXED = 3  # TnT
+    PREFIXED = 4  # mTOR, pKa
+
+
+def gene_key(name: str) -> str:
+    """What all spellings of a gene's name share. CD3/4 is not CD34, and Nkx2-5 is Nkx2.5."""
+    return form_key(skeleton_of(_BETWEEN_DIGITS.sub(".", name)))
+
+
+def unordered_key(name: str) -> str:
+    """The sorted words of a name that has real words, without empty ones and with Roman numerals as digits."""
+    words = [as_latin(word) for word in _PIECE.findall(lettered(name))]
+    if len(words) < 2 or (max(map(len, words)) < 4 and " " not in name):
+        return ""
+    kept = (word[:-1] if len(word) > 4 and word[-1] == "s" else _ROMAN.get(word, word) for word in words)
+    return "~" + " ".join(sorted(word for word in kept if word not in _EMPTY_WORDS))
+
+
+def key_hash(key: str) -> int:
+    """A key as 40 bits."""
+    encoded = key.encode(errors="replace")
+    return zlib.crc32(encoded) << 8 | zlib.adler32(encoded) % 251
+
+
+def case_of(name: str) -> Case:
+    """The case of a name's Latin letters."""
+    letters = name if name.isascii() else name.encode("ascii", "ignore").decode()
+    if letters.isupper():
+        return Case.UPPER
+    if letters == letters.lower():
+        return Case.LOWER
+    letters = letters.lstrip("0123456789- ")
+    return Case.PREFIXED if letters[0].islower() else Case.TITLE if letters[1:].islower() else Case.MIXED
+
+
+def depends_on_case(name: str) -> bool:
+    """Whether a name is another word in any other case, as pKa is not PKA and eGFR is not EGFR."""
+    return len(name) < CASELESS_FROM and name.isalpha() and case_of(name) == Case.PREFIXED
+
+
+def written_as(name: str) -> tuple[int, int, int]:
+    """What a table keeps of how a name is written: a byte of the hash of its skeleton, its case and its breaks."""
+    skeleton = skeleton_of(name)
+    return zlib.crc32(skeleton.encode(errors="replace")) & 0xFF, case_of(skeleton), min(len(_BREAK.findall(name)), 7)
+
+
+def _readings(name: str) -> Iterator[tuple[str, Match]]:
+    yield name, Match.AS_WRITTEN
+    core = without_descriptors(name)
+    yield core, Match.WITHOUT_DESCRIPTORS
+    for each in without_marks(core):
+        yield each, Match.WITHOUT_MARKS
+    yield without_isoform(core), Match.WITHOUT_ISOFORM
+
+
+@lru_cache(1 << 17)
+def sought_keys(name: str) -> list[tuple[int, ...]]:
+    """Each key to seek a name under: its hash, the `Match`, its `written_as`, and the breaks that a listed name needs.
+
+    A space joins two words into a name only where the listed name has a break too, so `at 1` is not AT1.
+    """
+    found: dict[str, tuple[int, ...]] = {}
+    for text, match in _readings(name):
+        if (key := gene_key(text)) and key not in found:
+            needed = 0 if _SPACED_SYMBOL.fullmatch(text) else min(len(_GAP.findall(text)), 2)
+            found[key] = key_hash(key), match, *written_as(text), needed - (needed > 1)
+        if match <= Match.WITHOUT_DESCRIPTORS and len(key := unordered_key(text)) > 3 and key not in found:
+            found[key] = key_hash(key), Match.IN_ANY_ORDER, *written_as(text), 0
+    return list(found.values())
+
+
+def case_fits(query: str, name: str) -> bool:
+    """Whether a spelling has the query's case. It is free with a digit, in a long name and for a lower-case query."""
+    wanted, written = skeleton_of(query), skeleton_of(name)
+    if len(wanted) >= CASELESS_FROM or not wanted.isalpha() or not (wanted + written).isascii():
+        return True
+    return wanted in written or (wanted.islower() and wanted in written[0].lower() + written[1:])

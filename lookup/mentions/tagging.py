@@ -1,0 +1,120 @@
+"""Running the pipeline over segments, and laying its verdicts out as `StoredMentions` reads them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protdex.indexer.article import Article
+from protdex.indexer.native.ranges import owners, pack_pairs, range_of
+from protdex.indexer.pool import Workers
+from protdex.indexer.scan import scan_index
+from protdex.indexer.segments.segment import Segment
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.indexer.text.batch import Batch, batches
+from protdex.lookup.genes.table import GeneTable
+from protdex.lookup.linking.usage import name_hashes
+from protdex.lookup.mentions.layers import Arrays
+from protdex.lookup.mentions.pipeline import Pipeline
+
+_TYPES = {
+    **dict.fromkeys(("articles", "forms", "counts", "positions", "hashes"), np.uint32),
+    **{"genes": np.int32, "reasons": np.uint8, "lengths": np.uint8, "skips": np.uint16, "sizes": np.uint16},
+}
+_POSTINGS = "counted", "considered"
+
+
+class TaggedBatch(NamedTuple):
+    """A batch's rows and mentions. Articles, forms, rows and positions count from the batch's first."""
+
+    articles: int
+    forms: list[str]
+    arrays: dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class _Tag:
+    pipeline: Pipeline
+
+    def __call__(self, articles: Iterable[Article]) -> list[TaggedBatch]:
+        return list(map(self._tag, batches(articles)))
+
+    def _tag(self, batch: Batch) -> TaggedBatch:
+        _, _, verdicts, starts, stops = self.pipeline.read(batch)
+        spans, table, utf8 = verdicts.spans, self.pipeline.table, batch.words.utf8
+        postings = dict(zip(_POSTINGS, (verdicts.counted_for(table), verdicts.considered_for()), strict=True))
+        kept = verdicts.accepted
+        kept[postings["considered"][0]] = True
+        texts = {text: number for number, text in enumerate(spans.texts)}
+        forms = spans.strings.copy()
+        for span in np.flatnonzero(spans.in_list).tolist():  # whose form is the whole list
+            forms[span] = texts.setdefault(" ".join(utf8[starts[span] : stops[span]].decode().split()), len(texts))
+        numbers = np.flatnonzero(kept)
+        _, firsts, rows, counts = np.unique(
+            pack_pairs(verdicts.names << 8 | verdicts.reasons, forms)[numbers],
+            return_index=True,
+            return_inverse=True,
+            return_counts=True,
+        )
+        firsts = numbers[firsts]  # each row's first span
+        ordered = numbers[rows.argsort(kind="stable")]  # the spans, row by row
+        row_of = np.zeros(len(kept), np.int64)
+        row_of[numbers] = rows
+        positions = batch.positions(starts[ordered])
+        lengths = np.maximum(batch.positions(stops[ordered], after=True) - positions, 1)
+        used, form_numbers = np.unique(forms[firsts], return_inverse=True)
+        arrays = {
+            "articles": range_of(batch.article_bytes, starts[firsts]),
+            "forms": form_numbers,
+            "hashes": name_hashes(spans.texts[each] for each in spans.strings[firsts].tolist()),
+            "genes": verdicts.genes[firsts],
+            "reasons": verdicts.reasons[firsts],
+            "counts": counts,
+            "positions": positions,
+            "lengths": lengths,
+            "skips": (starts[ordered] - batch.spans(positions, lengths)[0]).clip(0, 0xFFFF),
+            "sizes": (stops - starts)[ordered].clip(max=0xFFFF),
+        }
+        arrays = {name: each.astype(_TYPES[name]) for name, each in arrays.items()}
+        arrays |= {name: np.unique(pack_pairs(groups, row_of[its])) for name, (its, groups) in postings.items()}
+        every = list(texts)
+        return TaggedBatch(len(batch.articles), [every[each] for each in used.tolist()], arrays)
+
+
+def _joined(segment: Segment, parts: Sequence[TaggedBatch]) -> Arrays:
+    forms: dict[str, int] = {}
+    article = row = 0
+    for part in parts:
+        arrays = part.arrays
+        form_numbers = np.array([forms.setdefault(each, len(forms)) for each in part.forms], np.uint32)
+        arrays["forms"] = form_numbers[arrays["forms"]]
+        arrays["articles"] += np.uint32(article)
+        arrays["positions"] += segment.article_starts[article]
+        for name in _POSTINGS:
+            arrays[name] += row
+        article, row = article + part.articles, row + len(arrays["genes"])
+    joined = {name: np.concatenate([part.arrays[name] for part in parts]) for name in parts[0].arrays}
+    joined["named"] = joined.pop("hashes").astype(np.uint64) << np.uint64(32) | np.arange(row, dtype=np.uint64)
+    for name in (*_POSTINGS, "named"):
+        pairs = np.sort(joined.pop(name).astype(np.uint64))
+        joined[f"{name}_keys"] = (pairs >> np.uint64(32)).astype(np.uint32)
+        joined[f"{name}_rows"] = pairs.astype(np.uint32)
+    encoded = [form.encode() for form in forms]
+    joined["starts"] = np.append(0, joined.pop("counts").cumsum()).astype(np.uint32)
+    joined["form_text"] = np.frombuffer(b"".join(encoded), np.uint8)
+    joined["form_starts"] = np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
+    return joined
+
+
+def tag_segments(snapshot: Snapshot, numbers: Sequence[int], table: GeneTable, workers: Workers) -> Iterator[Arrays]:
+    """The arrays of each of some segments. Hidden copies are tagged too, since a later commit may show them."""
+    articles = np.flatnonzero(np.isin(owners(snapshot.bases), numbers))
+    parts: list[TaggedBatch] = []
+    waiting = list(numbers)
+    for tagged in scan_index(snapshot, _Tag(Pipeline(table)), workers, articles):
+        parts += tagged
+        if sum(part.articles for part in parts) == len(segment := snapshot.segments[waiting[0]]):
+            yield _joined(segment, parts)
+            parts, waiting = [], waiting[1:]

@@ -1,0 +1,93 @@
+"""The options of a search, and the articles and mentions that they leave."""
+
+import datetime
+from collections.abc import Sequence
+from typing import TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protdex.indexer.article import SECTIONS, Section
+from protdex.indexer.errors import ProtdexError
+from protdex.indexer.native.ranges import range_of
+from protdex.indexer.pool import Workers
+from protdex.indexer.store.snapshot import Snapshot
+from protdex.lookup.genes.dictionary import Dictionary
+from protdex.lookup.mentions.form_index import FormIndex
+from protdex.lookup.search.occurrences import Occurrences
+
+
+class SearchOptions(TypedDict, total=False):
+    """The keywords of a search. docs/searching.md says what each does."""
+
+    strict: bool
+    family: bool
+    dictionary: Dictionary | None
+    without: Sequence[str]
+    only_forms: Sequence[str]
+    also: Sequence[str]
+    lacking: Sequence[str]
+    where: str | None
+    same_sentence: bool
+    sections: Sequence[Section]
+    from_year: int | None
+    to_year: int | None
+    species: Sequence[str]
+    added_since: datetime.date | None
+    workers: Workers
+
+
+# The options that can only take hits away, as the command line names them.
+FILTERS = {
+    "without": "--without",
+    "only_forms": "the choice of forms",
+    "also": "--and",
+    "lacking": "--not",
+    "where": "--where",
+    "sections": "--section",
+    "from_year": "--year",
+    "to_year": "--year",
+    "species": "--species",
+    "added_since": "--added-since",
+}
+
+
+def as_list(values: Sequence[str] | None) -> Sequence[str]:
+    """An option that may be repeated. One string is one value."""
+    return [values] if isinstance(values, str) else values or ()
+
+
+def by_date(snapshot: Snapshot, options: SearchOptions) -> NDArray[np.bool_]:
+    """Whether each article was published, and was indexed, when the options ask."""
+    wanted = np.ones(snapshot.size, bool)
+    if options.get("from_year") or options.get("to_year"):
+        years = snapshot.numbers("year")
+        wanted &= (years >= (options.get("from_year") or 1)) & (years <= (options.get("to_year") or datetime.MAXYEAR))
+    if since := options.get("added_since"):
+        moment = since if isinstance(since, datetime.datetime) else datetime.datetime.combine(since, datetime.time())
+        seconds = moment.timestamp() if moment.year > 1970 else 0  # the system's clock goes back no further
+        wanted &= snapshot.numbers("added_ns") / 1e9 >= seconds
+    return wanted
+
+
+def about_organisms(
+    snapshot: Snapshot, form_indexes: Sequence[FormIndex], organisms: Sequence[int]
+) -> NDArray[np.bool_]:
+    """Whether each article is about one of some organisms."""
+    about = np.zeros(snapshot.size, bool)
+    for base, each in zip(snapshot.bases.tolist(), form_indexes, strict=False):
+        about[base + each.arrays["organism_rows"][np.isin(each.arrays["organisms"], organisms)].astype(np.int64)] = True
+    return about
+
+
+def in_sections(
+    snapshot: Snapshot, form_indexes: Sequence[FormIndex], found: Occurrences, sections: Sequence[str]
+) -> NDArray[np.bool_]:
+    """Whether each occurrence is in one of some kinds of section."""
+    if unknown := set(sections).difference(SECTIONS):
+        raise ProtdexError(f"{min(unknown)!r} is not a section. Use {', '.join(SECTIONS)}.")
+    kinds = np.zeros(len(found.codes), int)
+    arrays = {segment: each.arrays for segment, each in zip(snapshot.segments, form_indexes, strict=True)}
+    for segment, run, positions in snapshot.by_segment(found.index_positions):
+        kinds[run] = arrays[segment]["sections"][range_of(arrays[segment]["section_positions"], positions)]
+    return np.asarray(np.array([each in sections for each in SECTIONS])[kinds])

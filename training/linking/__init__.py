@@ -1,0 +1,1 @@
+"""How is the model that links names to genes trained?"""
