@@ -145,6 +145,10 @@ def decide(
     )
     is_protein = (p_protein >= min_confidence) | trust_tagger
     needed = np.interp(np.bincount(names.articles, names.tagged > 0.8)[names.articles], _NAMES, _SURE_OF_GENE)
+    # A sure protein that is one gene's symbol, with no rival, is no chance fit. What doubt it has is of its organism.
+    rivals = np.bincount(options.names, probabilities * ~of_family, count) - p_gene
+    is_symbol = (np.append(options.features["is symbol"], 0)[gene] > 0) & (evidence.name_features["length"] > 3)
+    needed[is_symbol & (p_protein > 0.9) & (rivals < 0.15)] = _SURE_OF_GENE[0]
     is_gene = (p_gene >= np.maximum(needed, min_confidence)) & (p_gene >= p_family)
     if known.shipped_groups is not None:
         # The user has said what these names mean. Only a definition, or an everyday use, speaks against that.
