@@ -51,6 +51,7 @@ class Case(IntEnum):
     PREFIXED = 4  # mTOR, pKa
 
 
+@lru_cache(1 << 16)
 def gene_key(name: str) -> str:
     """What all spellings of a gene's name share. CD3/4 is not CD34, and Nkx2-5 is Nkx2.5."""
     return form_key(skeleton_of(_BETWEEN_DIGITS.sub(".", name)))

@@ -54,6 +54,7 @@ def stretches(name: str) -> list[str]:
     return [part for part in _NOT_IN_A_NAME.split(lettered(name)) if part]
 
 
+@lru_cache(1 << 16)
 def skeleton_of(name: str) -> str:
     """A name's *skeleton*: its letters and digits in their case, without dashes and spaces. `NF-kappa B` is `NFκB`."""
     skeleton = lettered(name)
