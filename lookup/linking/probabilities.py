@@ -41,7 +41,7 @@ def settled(name_features: Features, options: GeneOptions) -> Settled:
     agreement = np.where(is_coined, of_gene["other half listed"], of_gene["halves agree"]) * (
         of_gene["organism has gene"] > 0.3
     )
-    agreed = (agreement >= CLOSE) & (agreement >= group_max(options.names, agreement, count)[options.names])
+    agreed = (agreement >= CLOSE) & (agreement >= _best(options, agreement))
     may_agree = (of_gene["words in definition"] > 0.4) | (of_gene["other half listed"] > 0) | agreed
     may_agree |= (of_gene["product"] == Product.FAMILY) & (of_gene["long form tagged"] > 0)
     no_protein = (name_features["plainly defined"] > 0) & (group_max(options.names, may_agree, count) == 0)
