@@ -70,7 +70,7 @@ def accuracy():
         names = sorted({name for _, name, _ in marked})
         rows = firsts(protdex.ground(names, workers=HERE))
         grounded = {name: genes_of("|".join(row.identifiers[:1])) for name, row in rows.items()}
-        searched = {name: {resolve(name, KnownNames.shipped()).gene} - {None} for name in names}
+        searched = {name: {resolve([name], KnownNames.shipped())[0].gene} - {None} for name in names}
         for method, genes in (("ground", grounded), ("search", searched)):
             right = sum(group in TABLE.groups[list(genes[name])] for _, name, group in marked)
             print(path.name, method, f"{right / len(marked):.1%} of {len(marked):,}", sep="\t")

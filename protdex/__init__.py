@@ -33,6 +33,7 @@ _MODULES = {
     "indexer.store.updates": "Added",
     "indexer.text.batch": "Sentence split_sentences",
     "lookup.collier.tagger": "CollierTakeuchi",
+    "lookup.corrections.table": "Correction Corrections",
     "lookup.genes.dictionary": "Dictionary",
     "lookup.genes.gene": "Gene",
     "lookup.genes.gene_lists": "read_names",
@@ -99,6 +100,8 @@ if TYPE_CHECKING:
     from protdex.indexer.text.batch import Sentence as Sentence
     from protdex.indexer.text.batch import split_sentences as split_sentences
     from protdex.lookup.collier.tagger import CollierTakeuchi as CollierTakeuchi
+    from protdex.lookup.corrections.table import Correction as Correction
+    from protdex.lookup.corrections.table import Corrections as Corrections
     from protdex.lookup.genes.dictionary import Dictionary as Dictionary
     from protdex.lookup.genes.gene import Gene as Gene
     from protdex.lookup.genes.gene_lists import read_names as read_names

@@ -1,7 +1,8 @@
 """The Python API for an index."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, Unpack
 
@@ -14,8 +15,12 @@ if TYPE_CHECKING:
     from protdex.indexer.article import Article
     from protdex.indexer.store.identity import Hidden
     from protdex.indexer.store.updates import Added
+    from protdex.lookup.corrections.table import Correction, Corrections, GivenCorrections
+    from protdex.lookup.genes.dictionary import Dictionary
+    from protdex.lookup.genes.gene import Gene
     from protdex.lookup.search.filters import SearchOptions
     from protdex.lookup.search.search import Search
+    from protdex.lookup.stored.index_mentions import IndexMentions
 
 Outcome = TypeVar("Outcome")
 
@@ -29,6 +34,7 @@ class Index:
     def __init__(self, folder: str | os.PathLike[str] = DEFAULT_FOLDER) -> None:
         self.folder = Path(folder).absolute()
         self._commit: Commit | None = None
+        self._corrections_file = self.folder / "corrections.tsv"
 
     def snapshot(self) -> Snapshot:
         """The last commit. For protdex's own use."""
@@ -49,7 +55,7 @@ class Index:
         return outcome
 
     def _is_tagged(self) -> bool:
-        from protdex.lookup.mentions.store import is_tagged
+        from protdex.lookup.stored.store import is_tagged
 
         return latest_generation(self.folder) >= 0 and is_tagged(self.snapshot())
 
@@ -78,11 +84,16 @@ class Index:
         return self._changed(remove(self.folder, articles), tag)
 
     def merge(self, *others: str | os.PathLike[str], on_hidden: "Callable[[Hidden], None] | None" = None) -> int:
-        """Copy in the articles of other indexes, and return how many are new."""
+        """Copy in the articles and the corrections of other indexes, and return how many articles are new."""
+        from protdex.corrections import adopt
         from protdex.indexer.store.merging import merge
 
         tag = any(each._is_tagged() for each in (self, *map(Index, others)))
-        return self._changed(merge(self.folder, map(Path, others), on_hidden), tag)
+        theirs = [Index(each).corrections() for each in others]
+        added = merge(self.folder, map(Path, others), on_hidden)
+        for corrections in filter(None, theirs):
+            adopt(self._corrections_file, corrections)
+        return self._changed(added, tag)
 
     def info(self, *, check: bool = False) -> Info:
         """The index's size. With `check`, every file is read against its checksum first."""
@@ -104,9 +115,16 @@ class Index:
 
     def ask(self, name: str, **options: Unpack["SearchOptions"]) -> "Search":
         """The same search with its sentences, its forms, the gene that it was taken for and more."""
-        from protdex.lookup.search.search import Search
+        return next(self.ask_all([name], **options))
 
-        return Search(self.snapshot(), name, options)
+    def ask_all(self, names: Iterable[str], **options: Unpack["SearchOptions"]) -> Iterator["Search"]:
+        """The search for each of some names, all on one commit. This is many times as fast as asking for each."""
+        from protdex.lookup.search.search import query_batches, searches_of
+
+        names = [names] if isinstance(names, str) else names
+        if not options.get("strict") or options.get("beside"):
+            options["corrections"] = self.corrections(options.get("corrections"), options.get("dictionary"))
+        return chain.from_iterable(map(searches_of, query_batches(self.snapshot(), names, options)))
 
     def articles(self, article: str, source: str | None = None) -> list["Article"]:
         """The articles that have an id, as rows show it. Files of one name can share theirs, and `source` picks one."""
@@ -116,21 +134,76 @@ class Index:
             snapshot.articles((named if source is None else named & (snapshot.texts("source") == source)).nonzero()[0])
         )
 
-    def prepare(self, *, workers: Workers | None = None) -> None:
+    def _mentions(
+        self, dictionary: "Dictionary | None", given: "GivenCorrections", workers: Workers
+    ) -> "IndexMentions":
+        from protdex.lookup.genes.dictionary import gene_table
+        from protdex.lookup.stored.opening import index_mentions
+
+        return index_mentions(self.snapshot(), gene_table(dictionary), self.corrections(given, dictionary), workers)
+
+    def prepare(
+        self,
+        *,
+        dictionary: "Dictionary | None" = None,
+        corrections: "GivenCorrections" = None,
+        workers: Workers | None = None,
+    ) -> None:
         """Find the proteins of any articles that lack them, as the first protein search otherwise would."""
-        from protdex.lookup.genes.table import GeneTable
-        from protdex.lookup.mentions.form_index import form_indexes
-        from protdex.lookup.mentions.store import stored_mentions
+        from protdex.lookup.stored.form_index import form_indexes
 
-        snapshot, workers = self.snapshot(), workers or Workers()
-        stored_mentions(snapshot, GeneTable.shipped(), workers)
-        form_indexes(snapshot, workers)
+        form_indexes(self.snapshot(), workers := workers or Workers())
+        self._mentions(dictionary, corrections, workers)
 
-    def complete(self, start: str, most: int = 10, *, workers: Workers | None = None) -> list[str]:
+    def complete(
+        self,
+        start: str,
+        most: int = 10,
+        *,
+        dictionary: "Dictionary | None" = None,
+        corrections: "GivenCorrections" = None,
+        workers: Workers | None = None,
+    ) -> list[str]:
         """The protein names in the index that start so, most mentioned first."""
-        from protdex.lookup.genes.table import GeneTable
-        from protdex.lookup.mentions.store import stored_mentions
         from protdex.lookup.search.suggestions import completions
 
+        return completions(self._mentions(dictionary, corrections, workers or Workers()), start, most)
+
+    def corrections(self, more: "GivenCorrections" = None, dictionary: "Dictionary | None" = None) -> "Corrections":
+        """The index's corrections, the oldest first, and perhaps some more, whose genes may be a dictionary's."""
+        from protdex.lookup.corrections.meanings import checked
+        from protdex.lookup.corrections.table import Corrections
+
+        own = Corrections.load(self._corrections_file) if self._corrections_file.exists() else Corrections()
+        return own + checked(more, dictionary)
+
+    def correct(
+        self, name: str, means: str, article: str = "", *, dictionary: "Dictionary | None" = None
+    ) -> "Correction":
+        """Keep that a name means a gene, by its symbol or identifier, or "none", everywhere or in one article."""
+        from protdex.corrections import append, article_named
+        from protdex.lookup.corrections.meanings import checked
+        from protdex.lookup.corrections.table import Corrections
+
         snapshot = self.snapshot()
-        return completions(snapshot, stored_mentions(snapshot, GeneTable.shipped(), workers or Workers()), start, most)
+        (correction,) = checked(Corrections([(name, means, article and article_named(snapshot, article))]), dictionary)
+        append(self._corrections_file, correction)
+        return correction
+
+    def undo_correction(self, name: str | None = None, article: str = "") -> "Correction":
+        """Take back the last correction, or the last of a name everywhere or in an article, and return it."""
+        from protdex.corrections import undo
+
+        self.snapshot()  # says if there is no index
+        return undo(self._corrections_file, name, article)
+
+    def effect_of(
+        self, correction: "Correction", *, dictionary: "Dictionary | None" = None, workers: Workers | None = None
+    ) -> tuple["Gene | None", int]:
+        """The gene that one of the index's corrections gives, and in how many articles it decides what a name is."""
+        from protdex.corrections import effect_of
+        from protdex.lookup.corrections.meanings import CorrectedNames
+        from protdex.lookup.genes.dictionary import gene_table
+
+        names = CorrectedNames(self.corrections(), gene_table(dictionary))
+        return effect_of(correction, names, self._mentions(dictionary, None, workers or Workers()))

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 from protdex.indexer.article import Article
 from protdex.indexer.inputs.strings import Strings, refuse_texts
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import Input, Job, Reading, scan_index, scan_inputs, scan_strings
+from protdex.lookup.corrections.meanings import CorrectedNames, checked
+from protdex.lookup.corrections.table import Corrections, GivenCorrections
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.organisms import organisms_named
 from protdex.lookup.genes.table import GeneTable
@@ -40,6 +42,12 @@ def _check(inputs: Inputs, reading: Reading | None) -> None:
     """Refuse text in place of paths at the call, where a result that is read later would hide the cause."""
     if not (reading and reading.on_problem):
         refuse_texts(inputs)
+
+
+def _corrections(inputs: Inputs, given: GivenCorrections, dictionary: Dictionary | None) -> Corrections:
+    """Those that are given, after an index's own."""
+    is_index = not isinstance(inputs, str | os.PathLike | Article | Iterable)
+    return cast("Index", inputs).corrections(given, dictionary) if is_index else checked(given, dictionary)
 
 
 class Names(Rows[NameCount]):
@@ -80,18 +88,25 @@ def look_up(
     *,
     overlapping: bool = False,
     variants: bool = False,
+    corrections: GivenCorrections = None,
     reading: Reading | None = None,
     workers: Workers | None = None,
 ) -> Names:
     """A dictionary's names, by the strict rule or, with `variants`, by the rule of protein search."""
+    applying = _corrections(inputs, corrections, dictionary)
     dictionary = Dictionary.shipped() if dictionary is None else dictionary
     if variants:
         from protdex.lookup.mentions.variants import ListLookup, VariantLookup
 
         if dictionary.genes is None:
-            return Names(inputs, ListLookup(dictionary.names, overlapping), reading, workers)
-        return Names(inputs, VariantLookup(dictionary, dictionary.genes, overlapping), reading, workers)
-    return Names(inputs, StrictLookup(dictionary, overlapping), reading, workers)
+            return Names(inputs, ListLookup(dictionary.names, overlapping, applying), reading, workers)
+        return Names(inputs, VariantLookup(dictionary, dictionary.genes, overlapping, applying), reading, workers)
+    lookup = StrictLookup(dictionary, overlapping)
+    if names := CorrectedNames.of(applying, dictionary.genes or GeneTable.shipped()):
+        from protdex.lookup.mentions.correcting import CorrectedLookup
+
+        return Names(inputs, CorrectedLookup(lookup, names), reading, workers)
+    return Names(inputs, lookup, reading, workers)
 
 
 def tag(
@@ -101,6 +116,7 @@ def tag(
     min_confidence: float = 0.5,
     species: Sequence[str] | str = (),
     dictionary: Dictionary | None = None,
+    corrections: GivenCorrections = None,
     reading: Reading | None = None,
     workers: Workers | None = None,
 ) -> Names:
@@ -116,6 +132,7 @@ def tag(
         organisms_named(species),
         min_confidence,
         shows_genes=table is not None,
+        corrections=CorrectedNames.of(_corrections(inputs, corrections, dictionary), table or GeneTable.shipped()),
     )
     return Names(inputs, pipeline, reading, workers)
 
@@ -127,9 +144,16 @@ def tag_texts(
     min_confidence: float = 0.5,
     species: Sequence[str] | str = (),
     dictionary: Dictionary | None = None,
+    corrections: GivenCorrections = None,
     workers: Workers | None = None,
 ) -> Names:
     """As `tag`, with each string as an article. A row's `article` is its string's position: "0", "1" and so on."""
     return tag(
-        Strings(strings), model, min_confidence=min_confidence, species=species, dictionary=dictionary, workers=workers
+        Strings(strings),
+        model,
+        min_confidence=min_confidence,
+        species=species,
+        dictionary=dictionary,
+        corrections=corrections,
+        workers=workers,
     )

@@ -9,7 +9,7 @@ from spacy.util import filter_spans, minibatch
 
 import protdex
 
-_DEFAULTS = {"model": "protein", "species": [], "min_confidence": 0.5, "spans_key": "protdex"}
+_DEFAULTS = {"model": "protein", "species": [], "min_confidence": 0.5, "spans_key": "protdex", "corrections": None}
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class ProteinComponent:
     species: Sequence[str] | str
     min_confidence: float
     spans_key: str
+    corrections: "protdex.Corrections | None" = None
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -32,6 +33,7 @@ class ProteinComponent:
                 self.tagger,
                 species=self.species,
                 min_confidence=self.min_confidence,
+                corrections=self.corrections,
                 workers=protdex.Workers(jobs=1),
             )
             for doc, (_, mentions) in zip(batch, names.articles(), strict=True):
@@ -58,10 +60,17 @@ class ProteinComponent:
 
 
 def make_component(
-    nlp: Language, name: str, model: str, species: list[str] | str, min_confidence: float, spans_key: str
+    nlp: Language,
+    name: str,
+    model: str,
+    species: list[str] | str,
+    min_confidence: float,
+    spans_key: str,
+    corrections: str | None,
 ) -> ProteinComponent:
     """The factory behind `nlp.add_pipe("protdex")`. All but `spans_key` mean what they do for `protdex.tag`."""
-    return ProteinComponent(protdex.load_tagger(model), species, min_confidence, spans_key)
+    given = protdex.Corrections.load(corrections) if corrections else None
+    return ProteinComponent(protdex.load_tagger(model), species, min_confidence, spans_key, given)
 
 
 Language.factory("protdex", default_config=_DEFAULTS, assigns=["doc.spans", "doc.ents"], func=make_component)

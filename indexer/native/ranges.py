@@ -59,6 +59,14 @@ def leftmost_longest(spans: Sequence[Sequence[Any]]) -> list[int]:
     return [order[kept] for kept in first_come(spans[number] for number in order)]
 
 
+def overlap(
+    starts: NDArray[Any], ends: NDArray[Any], other_starts: NDArray[Any], other_ends: NDArray[Any]
+) -> NDArray[np.bool_]:
+    """Whether each of some spans overlaps any of some others, whose starts rise."""
+    reach = np.append(-1, np.maximum.accumulate(other_ends.astype(np.int64)))
+    return np.asarray(reach[np.searchsorted(other_starts, ends)] > starts)
+
+
 def pack_pairs(firsts: NDArray[Any], seconds: NDArray[Any]) -> I64:
     """Pairs of numbers from 0 to 2**31 as one number each, which sorts by the first and then by the second."""
     return np.asarray(firsts.astype(np.int64, copy=False) << 32 | seconds)
@@ -104,6 +112,6 @@ def best_of_each(groups: I64, values: NDArray[Any]) -> I64:
     return order[np.diff(groups[order], prepend=-1) > 0]
 
 
-def pick_rows(columns: Table, kept: NDArray[Any]) -> Table:
-    """A named tuple whose arrays are cut to the rows that a mask or some numbers pick. Other fields are kept."""
+def pick_rows(columns: Table, kept: NDArray[Any] | slice) -> Table:
+    """A named tuple whose arrays are cut to the rows that a mask, a slice or some numbers pick. The rest is kept."""
     return type(columns)(*(each[kept] if isinstance(each, np.ndarray) else each for each in columns))

@@ -36,7 +36,14 @@ class Postings(Bundle):
 
     def positions(self, word: int) -> I64:
         """The positions of a word, rising."""
-        return phrase_positions(self, [self.choice(np.array([word]))])[0]
+        return self.of_words(np.array([word]))[1]
+
+    def of_words(self, words: I64) -> tuple[I64, I64]:
+        """The positions of some words in turn, after the index of each one's word."""
+        which = np.arange(len(words)).repeat(self.starts[words + 1] - self.starts[words])
+        positions, found = np.empty((2, len(which)), np.int64)
+        _gather(self, words, positions, found)
+        return which, positions
 
     def stream(self, length: int, ids: U32) -> U32:
         """The stream that was inverted, with ids[i] in place of word i."""

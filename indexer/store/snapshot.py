@@ -79,15 +79,16 @@ class Snapshot:
         """The number of the article that each index position is in."""
         return range_of(self.article_starts, index_positions)
 
-    def by_segment(self, index_positions: I64) -> Iterator[tuple[Segment, slice, U32]]:
-        """Rising index positions in runs: each run's segment, its slice, and its positions within the segment."""
-        bounds = np.searchsorted(index_positions, MOST_POSITIONS * np.arange(len(self.segments) + 1)).tolist()
+    def by_segment(self, index_positions: I64) -> Iterator[tuple[Segment, I64, U32]]:
+        """Each segment that some index positions are in, with their indices and their positions within it."""
+        order = (numbers := index_positions // MOST_POSITIONS).argsort(kind="stable")
+        bounds = numbers[order].searchsorted(np.arange(len(self.segments) + 1)).tolist()
         for segment, start, end in zip(self.segments, bounds, bounds[1:], strict=False):
-            if start < end:
-                yield segment, slice(start, end), (index_positions[start:end] % MOST_POSITIONS).astype(np.uint32)
+            if len(its := order[start:end]):
+                yield segment, its, (index_positions[its] % MOST_POSITIONS).astype(np.uint32)
 
     def sentence_starts(self, index_positions: I64) -> I64:
-        """The index position that starts the sentence around each of some rising index positions."""
+        """The index position that starts the sentence around each of some index positions."""
         firsts = index_positions - index_positions % MOST_POSITIONS
         for segment, run, positions in self.by_segment(index_positions):
             firsts[run] += segment.sentence_starts[range_of(segment.sentence_starts, positions)]

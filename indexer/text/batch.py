@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from protdex.indexer.text.words import Words, code_points
 
 BATCH_BYTES = 1 << 20  # a batch's arrays stay in the processor's cache
 PART_BYTES = 500_000  # a longer article has a batch to itself, and is tagged in parts
+_NO_OFFSETS: dict[str, Any] = {"pages": (), "headings": (), "table_rows": ()}
 
 
 class Sentence(NamedTuple):
@@ -75,7 +77,10 @@ class Batch:
         while start < len(article.utf8):
             end = self._cut_before(start + PART_BYTES, start + PART_BYTES // 2)
             outline = {max(offset - start, 0): section for offset, section in article.outline if offset < end}
-            yield Batch([Article(article.utf8[start:end], article.source, outline=tuple(outline.items()))]), start
+            yield (
+                Batch([replace(article, utf8=article.utf8[start:end], outline=tuple(outline.items()), **_NO_OFFSETS)]),
+                start,
+            )
             start = end
 
     def _cut_before(self, latest: int, earliest: int) -> int:

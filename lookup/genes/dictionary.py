@@ -129,3 +129,8 @@ class Dictionary:
     def segment_matches(self, segment: Segment, overlapping: bool = False) -> Matches:
         """The names in a segment's stream, from its postings alone."""
         return match(self.trie, segment.stream(self.vocabulary.find(segment.vocabulary.keys())), overlapping)
+
+
+def gene_table(dictionary: Dictionary | None) -> GeneTable:
+    """The genes that a search with a dictionary, or with none, knows."""
+    return GeneTable.shipped() if dictionary is None else dictionary.as_genes

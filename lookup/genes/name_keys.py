@@ -122,9 +122,15 @@ def sought_keys(name: str, loosely: bool) -> list[tuple[int, ...]]:
     return list(found.values())
 
 
+def minds_case(query: str) -> bool:
+    """Whether case matters in a query. It is free with a digit, with a Greek letter and in a long name."""
+    wanted = skeleton_of(query)
+    return len(wanted) < CASELESS_FROM and wanted.isalpha() and wanted.isascii()
+
+
 def case_fits(query: str, name: str) -> bool:
-    """Whether a spelling has the query's case. It is free with a digit, in a long name and for a lower-case query."""
+    """Whether a spelling has the query's case. A lower-case query may have a capital first."""
     wanted, written = skeleton_of(query), skeleton_of(name)
-    if len(wanted) >= CASELESS_FROM or not wanted.isalpha() or not (wanted + written).isascii():
+    if not minds_case(query) or not written.isascii():
         return True
     return wanted in written or (wanted.islower() and wanted in written[0].lower() + written[1:])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import equal_runs, pack_pairs, pick_rows
+from protdex.indexer.native.ranges import equal_runs, pack_pairs, pick_rows, spread
 from protdex.indexer.native.types import I64, U8
 from protdex.lookup import shipped
 from protdex.lookup.genes.gene import FAMILY_PREFIX, Gene
@@ -28,6 +28,7 @@ from protdex.lookup.genes.organisms import BY_TAXON, NO_ORGANISM, ORGANISMS, is_
 
 TABLE_KIND = ("gene table", 1)
 _SEPARATOR = "\x1f"
+_FIRST_NAME = re.compile(rb"[^\x1f\n]*")
 _VERSION = re.compile(r"(?<=\d{11})\.\d+(?:_PAR_Y)?$")  # of an Ensembl identifier
 
 
@@ -110,6 +111,10 @@ def _identifier_keys(identifier: str) -> list[str]:
     return [identifier.lower(), *([bare.lower()] if alone else [])]
 
 
+def _identifier_hash(identifier: str) -> int:
+    return zlib.crc32(_identifier_keys(identifier)[-1].encode(errors="replace"))
+
+
 def _name_rows(number: int, entry: GeneEntry) -> Iterator[tuple[int, int, int, int]]:
     """The hash, gene, spelling and traits of each listing. Traits are the `Source`, the `Case` and the breaks."""
     seen = set()
@@ -149,7 +154,7 @@ class GeneTable:
         names = np.array([row for pair in enumerate(entries) for row in _name_rows(*pair)], np.int64).reshape(-1, 4)
         hashes, genes, spellings, traits = names[np.lexsort((names[:, 1], names[:, 0]))].T
         identified = {
-            zlib.crc32(_identifier_keys(identifier)[-1].encode(errors="replace")) << 31 | number
+            _identifier_hash(identifier) << 31 | number
             for number, each in enumerate(entries)
             for identifier in (*each.identifiers, *each.accessions)
         }
@@ -243,8 +248,8 @@ class GeneTable:
 
     def identified(self, identifier: str) -> list[int]:
         """The genes that have an identifier, such as HGNC:11998, P04637 or ENSG00000141510.18."""
-        keys = _identifier_keys(without_version(identifier.strip()))
-        wanted = np.array([zlib.crc32(keys[-1].encode(errors="replace"))], np.uint32)
+        identifier = without_version(identifier.strip())
+        keys, wanted = _identifier_keys(identifier), np.array([_identifier_hash(identifier)], np.uint32)
         return [
             number
             for number in self.arrays["identifier_genes"][
@@ -255,6 +260,27 @@ class GeneTable:
                 for each in _SEPARATOR.join(self._fields(number)[1:3]).split(_SEPARATOR)
             )
         ]
+
+    def may_be_identifiers(self, texts: Iterable[str]) -> NDArray[np.bool_]:
+        """Whether `identified` can find a gene for each of some texts. For many, this is far quicker."""
+        keys = self.arrays["identifier_keys"]
+        wanted = np.array([_identifier_hash(without_version(each.strip())) for each in texts], np.uint32)
+        return np.asarray(keys.searchsorted(wanted) < keys.searchsorted(wanted, "right"))
+
+    def own_symbols(self, numbers: I64) -> list[str]:
+        """The symbol of each of some genes in its own organism."""
+        records, starts = self.arrays["records"].data, self.arrays["record_starts"][numbers].tolist()
+        return [found[0].decode() for start in starts if (found := _FIRST_NAME.match(records, start))]
+
+    def in_organisms(self, groups: I64, organisms: I64 | int) -> I64:
+        """The first gene of each group in an organism, or each in its own, or -1 where it has none."""
+        starts, genes = self.arrays["group_starts"], np.full(len(groups), -1)
+        group, at = spread(starts[groups], starts[groups + 1])
+        its = self.arrays["by_group"][at]
+        fitting = np.flatnonzero(self.organisms[its] == np.broadcast_to(organisms, len(groups))[group])
+        firsts = fitting[np.diff(group[fitting], prepend=-1) > 0]
+        genes[group[firsts]] = its[firsts]
+        return genes
 
     def orthologs(self, group: int) -> I64:
         """The genes of a group."""

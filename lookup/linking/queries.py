@@ -1,24 +1,27 @@
 """Which gene a query stands for."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import best_of_each, look_up_rows
-from protdex.indexer.native.types import I64
+from protdex.indexer.native.ranges import best_of_each, group_max, look_up_rows, pack_pairs, pick_rows
+from protdex.indexer.native.types import F64, I64
 from protdex.lookup.genes.name_keys import Match, gene_key
-from protdex.lookup.genes.organisms import BY_TAXON, HUMAN, MODEL_ORGANISMS, MOUSE, NO_ORGANISM, is_mammal
+from protdex.lookup.genes.organisms import BY_TAXON, HUMAN, MODEL_ORGANISMS, MOUSE, NO_ORGANISM, ORGANISMS, is_mammal
 from protdex.lookup.genes.table import GeneTable, Listings, Product, Source
 from protdex.lookup.linking.gene_choice import closeness_of
 from protdex.lookup.linking.known import KnownNames
 from protdex.lookup.linking.organism_choice import IS_VERTEBRATE
 from protdex.lookup.linking.usage import MEANING_FACTS, name_hashes
 
-# For a group: in how many articles of an index the query's own name means it, and in how many any name does.
-CountArticles = Callable[[int], tuple[int, int]]
+# For pairs of a query's number and a group: in how many articles of an index that name means it, and any name does.
+CountArticles = Callable[[I64, I64], tuple[I64, I64]]
 _WITH_IDENTIFIER = re.compile(r".* \((\S+:\S+)\)")  # CDH1 (SGD:S000002971)
+_QUERY_MATCHES = Match.AS_WRITTEN, Match.WITHOUT_DESCRIPTORS, Match.IN_ANY_ORDER
+_IS_MAMMAL = np.array([each < len(ORGANISMS) and is_mammal(each) for each in range(NO_ORGANISM + 1)])
 _WORM, _OF_WORM = BY_TAXON["6239"], re.compile(r"[a-z]{3,4}-\d+")  # unc-13, which the fly's gene is named after
 _LONGEST_TAG = 4  # gold data leaves the identifier off loading controls too, and those have longer names
 _USUAL = 3  # gold articles that make a meaning the usual one, if most agree
@@ -31,80 +34,92 @@ class Meaning(NamedTuple):
     candidates: list[int]
 
 
-def _listings(query: str, known: KnownNames, organisms: Sequence[int]) -> Listings:
-    """The closest ones. A synonym in a little-studied organism counts only when that organism is asked for."""
-    listings = known.listings([query])
+def _listings(queries: Sequence[str], known: KnownNames, organisms: Sequence[int]) -> Listings:
+    """Each one's closest. A synonym in a little-studied organism counts only when that organism is asked for."""
+    listings = known.listings(queries)
     its = known.table.organisms[listings.genes]
     well_known = np.isin(its, [*MODEL_ORGANISMS, *organisms, NO_ORGANISM]) | (listings.sources <= Source.LOCUS_TAG)
     usable = ~listings.case_clash & (well_known | (known.shipped_groups is not None))
-    for match in (Match.AS_WRITTEN, Match.WITHOUT_DESCRIPTORS, Match.IN_ANY_ORDER):
-        if (usable & (listings.matches == match)).any():
-            break
-    return listings.only(usable & (listings.matches == match))
+    listings = listings.only(usable & np.isin(listings.matches, _QUERY_MATCHES))
+    closest = -group_max(listings.names, -listings.matches, len(queries), -len(Match))
+    return listings.only(listings.matches == closest[listings.names])
 
 
-def _shown_gene(table: GeneTable, listed: int, is_own_symbol: bool, organisms: Sequence[int]) -> int | None:
-    """Of a listed gene and its orthologs, the one in a chosen organism, or else the human one if it has that symbol."""
-    group = int(table.groups[listed])
-    if organisms and table.organisms[listed] not in (*organisms, NO_ORGANISM):
-        orthologs = table.orthologs(group).tolist()
-        return next((gene for each in organisms for gene in orthologs if table.organisms[gene] == each), None)
-    stands_alone = is_own_symbol and table.symbol(group).upper() != table.symbol(listed).upper()
-    return listed if organisms or stands_alone or not is_mammal(table.organisms[group]) else group
+def _shown_genes(table: GeneTable, listed: I64, is_own_symbol: NDArray[np.bool_], organisms: Sequence[int]) -> I64:
+    """Of listed genes and their orthologs, those in a chosen organism or -1; or else the human ones of that symbol."""
+    groups = table.groups[listed].astype(np.int64)
+    if organisms:
+        shown = np.where(np.isin(table.organisms[listed], [*organisms, NO_ORGANISM]), listed, -1)
+        for each in organisms:
+            shown = np.where(shown < 0, table.in_organisms(groups, each), shown)
+        return shown
+    shown = np.where(_IS_MAMMAL[table.organisms[groups]], groups, listed)
+    apart = np.flatnonzero(is_own_symbol & (shown != listed) & ~_IS_MAMMAL[table.organisms[listed]])
+    symbols = zip(table.own_symbols(listed[apart]), table.own_symbols(groups[apart]), strict=True)
+    apart = apart[np.array([own.upper() != human.upper() for own, human in symbols], bool)]
+    shown[apart] = listed[apart]
+    return shown
 
 
 class _Rank(NamedTuple):
-    """How well a gene fits a query. Each field counts only where those before it are equal."""
+    """How well genes fit their queries. Each field counts only where those before it are equal."""
 
-    has_gene: bool  # in a chosen organism, if there is one
-    chosen_symbol: bool
-    human_symbol: bool  # in that very case
-    family_name: bool
-    symbol_or_usual: bool
-    articles_by_name: int
-    articles: int
-    prior: float
+    has_gene: NDArray[np.bool_]  # in a chosen organism, if there is one
+    chosen_symbol: NDArray[np.bool_]
+    human_symbol: NDArray[np.bool_]  # in that very case
+    family_name: NDArray[np.bool_]
+    symbol_or_usual: NDArray[np.bool_]
+    articles_by_name: I64
+    articles: I64
+    prior: F64
 
 
 def _ranked(
-    query: str, known: KnownNames, organisms: Sequence[int], count: CountArticles | None
-) -> Iterator[tuple[_Rank, int]]:
-    """A gene of each group that has the query as a name, with its rank."""
-    table, listings = known.table, _listings(query, known, organisms)
-    its, groups = table.organisms[listings.genes], table.groups[listings.genes].astype(np.int64)
+    queries: Sequence[str], known: KnownNames, organisms: Sequence[int], count: CountArticles | None
+) -> tuple[I64, I64, _Rank]:
+    """Each query's number with a gene of each group that has it as a name, the best first, and their ranks."""
+    table, listings = known.table, _listings(queries, known, organisms)
+    names, its, groups = listings.names, table.organisms[listings.genes], table.groups[listings.genes].astype(np.int64)
     is_symbol, in_chosen = listings.sources == Source.SYMBOL, np.isin(its, organisms)
-    is_exact = is_symbol & np.array([table.gene(gene).symbol == query for gene in listings.genes.tolist()], bool)
+    is_exact = is_symbol & listings.same_case
+    symbols = zip(table.own_symbols(listings.genes[is_exact]), names[is_exact].tolist(), strict=True)
+    is_exact[is_exact.copy()] = [symbol == queries[name] for symbol, name in symbols]
     is_main = listings.sources <= Source.CURATED
     priors = groups if known.shipped_groups is None else known.shipped_groups[groups]
-    uses = known.usage.of_meanings(name_hashes([query]).repeat(len(groups)), priors)
+    uses = known.usage.of_meanings(name_hashes(queries)[names], priors)
     is_usual = (uses["gold count"] >= _USUAL) & (uses["gold share"] > 0.5)
     # The tables of other organisms have many stray synonyms, which count only if articles are known to use them.
     is_plain = is_main | in_chosen | (known.shipped_groups is not None)
     is_plain |= np.isin(its, [HUMAN, NO_ORGANISM]) & (listings.sources != Source.LEARNT)
     is_plain |= (uses["gold count"] > 0) | (uses["defined share"] > 0.5)
-    is_family = (table.products[listings.genes] == Product.FAMILY) & is_main & (listings.same_case | ~is_exact.any())
+    is_family = (table.products[listings.genes] == Product.FAMILY) & is_main
+    is_family &= listings.same_case | (np.bincount(names, is_exact)[names] == 0)
     fame = np.log1p(GeneTable.shipped().articles[priors].astype(float) * (priors >= 0))
     prior = 3 * sum(uses[f"{fact} share"] for fact in MEANING_FACTS) + 0.4 * fame
     prior += 2 * is_symbol + is_main + listings.same_case
     preference = 100.0 * in_chosen + 20 * (is_exact | is_family) + 10 * is_plain + (its == HUMAN) - listings.sources
-    for row in best_of_each(groups, preference).tolist():
-        listed, (by_name, articles) = int(listings.genes[row]), count(int(groups[row])) if count else (0, 0)
-        gene = _shown_gene(table, listed, is_exact[row] or listings.sources[row] == Source.LOCUS_TAG, organisms)
-        symbols = in_chosen[row] and is_symbol[row], is_exact[row] and its[row] == HUMAN
-        rank = _Rank(
-            gene is not None, *symbols, is_family[row], is_exact[row] or is_usual[row], by_name, articles, prior[row]
-        )
-        if is_plain[row] or by_name:
-            yield rank, listed if gene is None else gene
+    rows = best_of_each(pack_pairs(names, groups), preference)
+    by_name, articles = count(names[rows], groups[rows]) if count else np.zeros((2, len(rows)), np.int64)
+    listed = listings.genes[rows]
+    genes = _shown_genes(table, listed, (is_exact | (listings.sources == Source.LOCUS_TAG))[rows], organisms)
+    signs = in_chosen & is_symbol, is_exact & (its == HUMAN), is_family, is_exact | is_usual
+    rank = _Rank._make([genes >= 0, *(each[rows] for each in signs), by_name, articles, prior[rows]])
+    genes = np.where(genes < 0, listed, genes)
+    order = np.lexsort((genes, *rank[::-1], -names[rows]))[::-1]
+    order = order[(is_plain[rows] | (by_name > 0))[order]]
+    return names[rows[order]], genes[order], pick_rows(rank, order)
 
 
-def _is_tag(query: str, gene: int, known: KnownNames) -> bool:
-    """Whether a short synonym, such as RFP, is one that gold data mostly marks without giving it that gene."""
-    if known.shipped_groups is not None or len(query) > _LONGEST_TAG or known.table.products[gene] == Product.FAMILY:
-        return False
-    uses = known.usage.of_meanings(name_hashes([query]), known.table.groups[[gene]].astype(np.int64))
-    is_synonym = gene_key(known.table.gene(gene).symbol) != gene_key(query)
-    return is_synonym and int(uses["gold otherwise"][0]) > max(2 * _USUAL, 4 * int(uses["gold count"][0]))
+def _are_tags(queries: Sequence[str], names: I64, genes: I64, known: KnownNames) -> NDArray[np.bool_]:
+    """Whether each is a short synonym, such as RFP, that gold data mostly marks without giving it that gene."""
+    table = known.table
+    tags = np.array([len(each) <= _LONGEST_TAG and known.shipped_groups is None for each in queries], bool)[names]
+    uses = known.usage.of_meanings(name_hashes(queries)[names], table.groups[genes].astype(np.int64))
+    tags &= uses["gold otherwise"] > np.maximum(2 * _USUAL, 4 * uses["gold count"].astype(int))
+    tags &= table.products[genes] != Product.FAMILY
+    symbols = zip(table.own_symbols(genes[tags]), names[tags].tolist(), strict=True)
+    tags[tags.copy()] = [gene_key(symbol) != gene_key(queries[name]) for symbol, name in symbols]
+    return np.asarray(tags)
 
 
 def home_organisms(names: Sequence[str], known: KnownNames, organisms: Sequence[int]) -> I64:
@@ -140,26 +155,36 @@ def home_organisms(names: Sequence[str], known: KnownNames, organisms: Sequence[
     return homes
 
 
+def _identifier(query: str) -> str:
+    bracketed = query.endswith(")") and _WITH_IDENTIFIER.fullmatch(query)
+    return bracketed[1] if bracketed else query
+
+
 def identified_by(query: str, table: GeneTable) -> list[int]:
     """The genes that a query gives by an identifier, alone or in brackets after a name."""
-    bracketed = _WITH_IDENTIFIER.fullmatch(query)
-    return table.identified(bracketed[1] if bracketed else query)
+    return table.identified(_identifier(query))
 
 
 def resolve(
-    query: str, known: KnownNames, organisms: Sequence[int] = (), count: CountArticles | None = None
-) -> Meaning:
-    """What a name or an identifier means.
+    queries: Sequence[str], known: KnownNames, organisms: Sequence[int] = (), count: CountArticles | None = None
+) -> list[Meaning]:
+    """What each of some names or identifiers means.
 
     The chosen organisms decide first, then an approved symbol in that very case, then the index, then how well known
     a gene is. A name that is mostly a tag or a tool stands for no gene.
     """
     table = known.table
-    if identified := identified_by(query, table):
-        return Meaning(identified[0] if len(set(table.groups[identified].tolist())) == 1 else None, identified)
-    ranked = sorted(_ranked(query, known, organisms, count), reverse=True)
-    if not ranked or all(_is_tag(query, gene, known) for _, gene in ranked):
-        return Meaning(None, [])
-    (best, gene), *others = ranked
-    is_clear = all(best[:-1] > rank[:-1] or best.prior >= rank.prior + 1 for rank, _ in others[:1])
-    return Meaning(gene if is_clear else None, [gene for _, gene in ranked])
+    names, genes, rank = _ranked(queries, known, organisms, count)
+    is_clear = np.ones(len(names), bool)  # ahead of the next
+    is_clear[:-1] = np.any([each[:-1] != each[1:] for each in (names, *rank[:-1])], axis=0)
+    is_clear[:-1] |= rank.prior[:-1] >= rank.prior[1:] + 1
+    are_genes = np.bincount(names, ~_are_tags(queries, names, genes, known), len(queries)).tolist()
+    starts, ranked, clear = names.searchsorted(np.arange(len(queries) + 1)).tolist(), genes.tolist(), is_clear.tolist()
+    meanings = [
+        Meaning(ranked[start] if clear[start] else None, ranked[start:end]) if is_gene else Meaning(None, [])
+        for is_gene, start, end in zip(are_genes, starts, starts[1:], strict=False)
+    ]
+    for number in np.flatnonzero(table.may_be_identifiers(map(_identifier, queries))).tolist():
+        if its := identified_by(queries[number], table):
+            meanings[number] = Meaning(its[0] if len(set(table.groups[its].tolist())) == 1 else None, its)
+    return meanings

@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Reason(Enum):
-    """Why a name got its verdict, in words for users. Stored mentions keep its number, so new ones go last."""
+    """Why a name got its verdict, in words for users. Stored mentions keep its number."""
 
     DEFINED = "the article defines it as this gene"
     SUPPORTED = "the article has another name of this gene"
@@ -14,6 +14,7 @@ class Reason(Enum):
     UNLISTED = "no known gene has this name"
     OTHER_ORGANISM = "no gene of the article's organism has this name"
     IN_DOUBT = "the article does not settle which gene it is"
+    CORRECTED = "a correction says so"
     # From here on, the name is set aside.
     DEFINED_OTHERWISE = "the article defines it as something else"
     ORDINARY_WORD = "it is an ordinary word here"
@@ -22,6 +23,7 @@ class Reason(Enum):
     IN_ADDRESS = "it is part of a web address"
     AUTHOR = "it is an author's name"
     IN_SEQUENCE = "it is part of a DNA sequence"
+    DROPPED = "a correction says that it is no protein"
 
     @property
     def number(self) -> int:

@@ -11,8 +11,9 @@ from protdex.indexer.article import Article, Section
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.inputs.strings import as_utf8
 from protdex.indexer.native.ranges import equal_runs
-from protdex.indexer.native.types import I64
+from protdex.indexer.native.types import I64, U32
 from protdex.indexer.text.batch import BATCH_BYTES, PART_BYTES, Batch
+from protdex.lookup.corrections.meanings import CorrectedNames
 from protdex.lookup.genes.organisms import ORGANISMS
 from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.linking.known import KnownNames
@@ -20,6 +21,7 @@ from protdex.lookup.linking.linker import Verdicts, decide
 from protdex.lookup.linking.model import LinkingModel
 from protdex.lookup.linking.queries import home_organisms, identified_by
 from protdex.lookup.linking.spans import Spans, plain_spans
+from protdex.lookup.linking.usage import name_hashes
 from protdex.lookup.mentions.pipeline import Pipeline
 from protdex.lookup.rows import Block, Coded
 from protdex.lookup.tagger.background import Background
@@ -64,6 +66,8 @@ class _Context(NamedTuple):
     utf8: bytes
     spans: Spans
     candidates: dict[str, Ranked]
+    genes: I64  # of each span
+    hashes: U32  # of each span's name
 
 
 def _read_context(utf8: bytes, organisms: Sequence[int]) -> _Context:
@@ -77,7 +81,7 @@ def _read_context(utf8: bytes, organisms: Sequence[int]) -> _Context:
     strings, firsts = np.unique(spans.strings[order], return_index=True)
     names = (spans.texts[each] for each in strings.tolist())
     candidates = dict(zip(names, _ranked(verdicts, order[firsts]), strict=True))
-    return _Context(utf8, spans, candidates)
+    return _Context(utf8, spans, candidates, verdicts.genes, name_hashes(spans.texts)[spans.strings])
 
 
 def _name_spans(names: Sequence[str], features: TokenFeatures) -> Spans:
@@ -101,8 +105,8 @@ def _with_copies(spans: Spans, copied: Spans, starts: I64) -> Spans:
 class Grounder:
     """Ranks the candidates of names. No name's result depends on the others that it is given with."""
 
-    def __init__(self, organisms: Sequence[int], context: str) -> None:
-        self._organisms = organisms
+    def __init__(self, organisms: Sequence[int], context: str, corrections: CorrectedNames | None = None) -> None:
+        self._organisms, self._corrections = organisms, corrections
         self._context = _read_context(as_utf8(context), organisms) if context.strip() else None
 
     def tasks(self, queries: Iterable[str]) -> Iterator[list[str]]:
@@ -141,10 +145,24 @@ class Grounder:
                 others.append(name)
         return found | dict(zip(others, self._judged(others) if others else (), strict=True))
 
+    def _corrected(self, names: Sequence[str], corrections: CorrectedNames) -> dict[str, Ranked]:
+        """The one candidate, or none, of each name that is corrected in all articles."""
+        organisms = self._organisms
+        if self._context:
+            genes = self._context.genes[~np.isin(self._context.hashes, corrections.hashes)]
+            organisms = [*corrections.organisms(genes * 0, genes, np.ones(len(genes)), 1).tolist(), *organisms]
+        return {
+            name: [(corrections.gene(number, organisms), 1.0)] if corrections.links[number] else []
+            for name, number in zip(names, corrections.everywhere(names).tolist(), strict=True)
+            if number >= 0
+        }
+
     def block(self, queries: Sequence[str]) -> Block:
         """The candidates of each query in turn, as `Grounding` rows. This is a job for workers."""
         names = [" ".join(as_utf8(query).decode().split()) for query in queries]
         found = self._candidates(dict.fromkeys(names))
+        if self._corrections:
+            found |= self._corrected(list(dict.fromkeys(names)), self._corrections)
         ranked = [found.get(name) or [(-1, None)] for name in names]
         genes, codes = np.unique([gene for each in ranked for gene, _ in each], return_inverse=True)
         return [

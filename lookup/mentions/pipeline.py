@@ -8,6 +8,7 @@ import numpy as np
 
 from protdex.indexer.native.types import I64
 from protdex.indexer.text.batch import Batch
+from protdex.lookup.corrections.meanings import CorrectedNames
 from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.linking.evidence import LEAST_CONFIDENCE
 from protdex.lookup.linking.known import KnownNames
@@ -16,6 +17,7 @@ from protdex.lookup.linking.model import LinkingModel
 from protdex.lookup.linking.name_filter import filter_of
 from protdex.lookup.linking.spans import byte_bounds, possible_spans, tagged_spans
 from protdex.lookup.linking.usage import name_hashes
+from protdex.lookup.mentions.correcting import corrected
 from protdex.lookup.mentions.recogniser import Recogniser
 from protdex.lookup.mentions.role_features import Proteins, proteins_of
 from protdex.lookup.mentions.roles import RoleModel
@@ -48,6 +50,7 @@ class Pipeline(Recogniser):
     min_confidence: float = 0.5
     nested: bool = False  # names inside longer ones count too
     shows_genes: bool = True
+    corrections: CorrectedNames | None = None
 
     def __post_init__(self) -> None:
         """Load now what forked workers can share."""
@@ -91,7 +94,8 @@ class Pipeline(Recogniser):
 
     def find(self, batch: Batch) -> Found:
         found = self.mentions_in(batch)
-        return found._replace(roles=RoleModel.shipped().judge(batch, self.proteins(found)).roles)
+        found = found._replace(roles=RoleModel.shipped().judge(batch, self.proteins(found)).roles)
+        return corrected(batch, found, self.corrections) if self.corrections else found
 
     def found(self, reading: JudgedBatch) -> Found:
         """The mentions that a reading accepts."""

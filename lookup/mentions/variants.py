@@ -1,12 +1,16 @@
 """Protein search turned round: a dictionary's names, in all their spellings, in new articles."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import best_of_each, equal_runs, pack_pairs
+from protdex.indexer.native.ranges import best_of_each, equal_runs, overlap, pack_pairs, range_of
 from protdex.indexer.native.types import I64
 from protdex.indexer.text.batch import Batch
+from protdex.lookup.corrections.meanings import ArticleIds, CorrectedNames
+from protdex.lookup.corrections.table import Corrections
 from protdex.lookup.genes.dictionary import Dictionary
 from protdex.lookup.genes.gene import Gene
 from protdex.lookup.genes.name_keys import Match, case_fits, gene_key
@@ -16,7 +20,9 @@ from protdex.lookup.linking.known import KnownNames
 from protdex.lookup.linking.linker import Verdicts
 from protdex.lookup.linking.queries import resolve
 from protdex.lookup.linking.spans import byte_bounds, possible_spans
+from protdex.lookup.linking.usage import name_hashes
 from protdex.lookup.linking.verdict import Reason
+from protdex.lookup.mentions.correcting import corrected
 from protdex.lookup.mentions.pipeline import JudgedBatch, Pipeline
 from protdex.lookup.mentions.recogniser import Recogniser
 from protdex.lookup.mentions.table import Found, found_in_parts
@@ -27,8 +33,9 @@ class VariantLookup(Recogniser):
 
     table: GeneTable
 
-    def __init__(self, dictionary: Dictionary, table: GeneTable, overlapping: bool) -> None:
-        self.dictionary, self.table, self._pipeline = dictionary, table, Pipeline(table, nested=overlapping)
+    def __init__(self, dictionary: Dictionary, table: GeneTable, overlapping: bool, corrections: Corrections) -> None:
+        self.dictionary, self.table = dictionary, table
+        self._pipeline = Pipeline(table, nested=overlapping, corrections=CorrectedNames.of(corrections, table))
 
     def find(self, batch: Batch) -> Found:
         found = self._pipeline.find(batch)
@@ -58,10 +65,12 @@ class ListLookup(Recogniser):
 
     table: GeneTable
 
-    def __init__(self, names: Sequence[str], overlapping: bool) -> None:
+    def __init__(self, names: Sequence[str], overlapping: bool, corrections: Corrections) -> None:
         self.names, self.table = list(names), GeneTable.shipped()
         self._pipeline, known = Pipeline(self.table, nested=overlapping), KnownNames.shipped()
-        genes = [resolve(name, known).gene for name in names]
+        self._corrections = CorrectedNames.of(corrections, self.table)
+        meanings = resolve(self.names, known)
+        genes = [each.gene for each in (self._corrections.over(meanings, names) if self._corrections else meanings)]
         wanted = {
             int(self.table.groups[gene]): code for code, gene in reversed(list(enumerate(genes))) if gene is not None
         }
@@ -105,14 +114,36 @@ class ListLookup(Recogniser):
     def find(self, batch: Batch) -> Found:
         return found_in_parts(batch, self._find_in_part)
 
-    def _find_in_part(self, batch: Batch) -> Found:
-        judged = self._pipeline.read(batch)
+    def _corrected(self, batch: Batch, own: Found, judged: JudgedBatch, corrections: CorrectedNames) -> Found:
+        """The list's mentions without those that a correction overrules, and with those that it gives to its genes."""
+        every = corrected(batch, self._pipeline.found(judged), corrections)
+        made = every.only(np.asarray(every.reasons) == Reason.CORRECTED.number)
+        texts = [batch.words.utf8[start:end].decode() for start, end in zip(own.starts, own.ends, strict=True)]
+        names, articles = name_hashes(self.names[each] for each in own.codes), range_of(batch.article_bytes, own.starts)
+        kept = ~overlap(own.starts, own.ends, made.starts, made.ends)
+        for hashes in (name_hashes(texts), names):  # a list is written otherwise than its members
+            kept &= (
+                corrections.applying(hashes, np.arange(len(texts)), texts.__getitem__, articles, ArticleIds.of(batch))
+                < 0
+            )
+        assert own.genes is not None and made.genes is not None
+        which, row = equal_runs(self._groups, np.where(made.genes < 0, -1, self.table.groups[made.genes]))
+        columns = (own.starts, made.starts[which]), (own.ends, made.ends[which]), (own.codes, self._codes[row])
+        return self._in_order(*(np.append(old[kept], new) for old, new in (*columns, (own.genes, made.genes[which]))))
+
+    def _find_in_part(self, part: Batch) -> Found:
+        judged = self._pipeline.read(part)
         spans, codes = self._judged(judged.verdicts)
         spelled_starts, spelled_stops, spelled_codes = self._spelled(judged)
         starts = np.append(judged.starts[spans], spelled_starts)
         stops = np.append(judged.stops[spans], spelled_stops)
         codes = np.append(codes, spelled_codes)
         genes = np.append(judged.verdicts.genes[spans], np.full(len(spelled_codes), -1))
-        order = np.lexsort((-stops, starts))
+        found = self._in_order(starts, stops, codes, genes)
+        return self._corrected(part, found, judged, self._corrections) if self._corrections else found
+
+    def _in_order(self, *columns: NDArray[Any]) -> Found:
+        starts, stops, codes, genes = columns
+        order = np.lexsort((-stops.astype(np.int64), starts))
         firsts, ends, names = (each[order].astype(np.uint32) for each in (starts, stops, codes))
         return Found(firsts, ends, names, self.names, genes[order])

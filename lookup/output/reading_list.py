@@ -21,7 +21,7 @@ def _references(searches: Iterable[Search]) -> Iterator[Reference]:
     fingerprints = cache(Snapshot.fingerprints)
     found: dict[int, tuple[Snapshot, int, list[str]]] = {}
     for search in searches:
-        numbers, keyword = search.ranking[0], gene.symbol if (gene := search.gene) else search.query
+        numbers, keyword = search.ranking.articles, gene.symbol if (gene := search.gene) else search.query
         for number, fingerprint in zip(numbers.tolist(), fingerprints(search.snapshot)[numbers].tolist(), strict=True):
             found.setdefault(fingerprint, (search.snapshot, number, []))[2].append(keyword)
     for snapshot, run in groupby(found.values(), key=lambda each: each[0]):

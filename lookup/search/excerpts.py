@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.article import Section
-from protdex.indexer.native.ranges import group_max, range_of, spread
+from protdex.indexer.native.ranges import group_max, range_of, spread, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import Batch, batches
-from protdex.lookup.search.occurrences import Occurrences
+from protdex.lookup.search.occurrences import Occurrences, places_of
 from protdex.lookup.spelling.keys import as_latin, skeleton_of
 
 Identify = Callable[[int], tuple[tuple[str, ...], str]]  # a gene's identifiers and taxon, or nothing for -1
@@ -53,56 +53,55 @@ def _name_within(compound: str, key: str) -> tuple[int, int]:
 
 
 def _in_batch(found: Occurrences, batch: Batch, firsts: I64) -> tuple[Occurrences, I64]:
-    """The occurrences in a batch whose articles start at some index positions, and their positions in its stream."""
-    starts = batch.article_positions
-    article, at = spread(*(found.index_positions.searchsorted(each) for each in (firsts, firsts + np.diff(starts))))
-    return found.only(at), found.index_positions[at] - firsts[article] + starts[article]
+    """The occurrences in a batch whose articles start at some `places`, and their positions in its stream."""
+    starts, places = batch.article_positions, found.places
+    article, at = spread(*(places.searchsorted(each) for each in (firsts, firsts + np.diff(starts))))
+    return found.only(at), places[at] - firsts[article] + starts[article]
 
 
 def _byte_spans(found: Occurrences, batch: Batch, positions: I64) -> tuple[I64, I64]:
     starts, ends = (each.astype(np.int64) for each in batch.spans(positions, found.lengths))
-    if found.pattern:
-        for at, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-            if _DASH.search(text := batch.words.utf8[start:end].decode()):
-                starts[at], ends[at] = (start + each for each in _name_within(text, found.pattern.latin))
+    patterns = [each.pattern for each in found.spellings]
+    for at in np.flatnonzero(np.array([each is not None for each in patterns], bool)[found.codes >> 32]).tolist():
+        pattern, text = patterns[found.codes[at] >> 32], batch.words.utf8[starts[at] : ends[at]].decode()
+        if pattern and _DASH.search(text):
+            starts[at], ends[at] = starts[at] + np.array(_name_within(text, pattern.latin))
     return starts + found.skips, np.where(found.sizes > 0, starts + found.skips + found.sizes, ends)
 
 
-def _batches(snapshot: Snapshot, numbers: I64) -> Iterator[tuple[Batch, I64]]:
-    done = 0
-    for batch in batches(snapshot.articles(numbers)):
-        yield batch, snapshot.article_starts[numbers[done : done + len(batch.articles)]]
-        done += len(batch.articles)
+def _batches(snapshot: Snapshot, hits: I64) -> Iterator[tuple[Batch, I64, I64]]:
+    """The articles of some hits, each with its query and the index position at which it starts."""
+    for batch in batches(snapshot.articles(unpack_pairs(hits)[1])):
+        (queries, numbers), hits = unpack_pairs(hits[: len(batch.articles)]), hits[len(batch.articles) :]
+        yield batch, queries, snapshot.article_starts[numbers]
 
 
 def as_written(snapshot: Snapshot, found: Occurrences) -> Occurrences:
-    """The same occurrences, with each form as the first of its articles writes it."""
-    examples = found.only(np.sort(np.unique(found.codes, return_index=True)[1]))
-    written = list(found.forms)
-    for batch, firsts in _batches(snapshot, np.unique(examples.articles(snapshot))):
+    """The occurrences of one spelled name, with each form as the first of its articles writes it."""
+    examples, written = found.only(np.sort(np.unique(found.codes, return_index=True)[1])), dict[int, str]()
+    for batch, _, firsts in _batches(snapshot, np.unique(examples.hits)):
         its, positions = _in_batch(examples, batch, firsts)
         for code, start, end in zip(its.codes.tolist(), *_byte_spans(its, batch, positions), strict=True):
             written[code] = " ".join(batch.words.utf8[start:end].decode().split())
-    distinct = {form: number for number, form in enumerate(dict.fromkeys(written))}
-    new_codes = np.array([distinct[each] for each in written], np.int64)
-    return found._replace(codes=new_codes[found.codes], forms=list(distinct))
+    return found._replace(spellings=[found.spellings[0]._replace(form=written.__getitem__)])
 
 
 def sentences_of(
     snapshot: Snapshot,
-    query: str,
+    names: Sequence[str],
     found: Occurrences,
-    numbers: I64,
+    hits: I64,
     others: Sequence[Occurrences] = (),
     most: int | None = None,
     identify: Identify = lambda _: ((), ""),
 ) -> Iterator[list[SentenceHit]]:
-    """For each of some articles, the sentences with an occurrence. Those of `others` in them are marked too.
+    """For some pairs of a query and an article, the sentences with an occurrence. `names` has the queries.
 
-    The `most` that are kept are those with the most of the others, and then those that say most.
+    The `others` are each for a query 0, and are marked too. The `most` sentences that are kept are those with the most
+    of the others, and then those that say most.
     """
-    for batch, firsts in _batches(snapshot, numbers):
-        own, positions = _in_batch(found, batch, firsts)
+    for batch, queries, firsts in _batches(snapshot, hits):
+        own, positions = _in_batch(found, batch, places_of(queries, firsts))
         sentences = range_of(batch.sentence_positions, positions)
         wanted, leading, which = np.unique(sentences, return_index=True, return_inverse=True)
         articles = range_of(batch.article_sentences, wanted)
@@ -122,7 +121,7 @@ def sentences_of(
         rows: list[list[SentenceHit]] = [[] for _ in batch.articles]
         columns = wanted.tolist(), articles.tolist(), own.genes[leading].tolist(), batch.sentences(wanted)
         for sentence, number, gene, (start, end, text, section) in zip(*columns, strict=True):
-            article, spans = batch.articles[number], tuple(sorted(marks[sentence]))
+            query, article, spans = names[queries[number]], batch.articles[number], tuple(sorted(marks[sentence]))
             rows[number].append(
                 SentenceHit(query, article.id, section, start, end, text, article.source, spans, *identify(gene))
             )

@@ -12,11 +12,12 @@ from protdex.indexer.errors import ProtdexError
 from protdex.indexer.native.ranges import range_of
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Snapshot
+from protdex.lookup.corrections.table import GivenCorrections
 from protdex.lookup.genes.dictionary import Dictionary
-from protdex.lookup.mentions.form_index import FormIndex
 from protdex.lookup.mentions.role_names import Role
 from protdex.lookup.search.occurrences import Occurrences
 from protdex.lookup.search.ranking import Order
+from protdex.lookup.stored.form_index import FormIndex
 
 
 class SearchOptions(TypedDict, total=False):
@@ -25,6 +26,7 @@ class SearchOptions(TypedDict, total=False):
     strict: bool
     family: bool
     dictionary: Dictionary | None
+    corrections: GivenCorrections
     without: Sequence[str]
     only_forms: Sequence[str]
     also: Sequence[str]

@@ -1,72 +1,130 @@
-"""Where an index has a name: by the strict rule, in any spelling, or as stored mentions."""
+"""Where an index has some names: by the strict rule, in any spelling, or as stored mentions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import leftmost_longest, pick_rows
+from protdex.indexer.native.ranges import leftmost_longest, overlap, pack_pairs, pick_rows, spread
 from protdex.indexer.native.types import I64
 from protdex.indexer.segments.postings import MOST_POSITIONS, phrase_positions
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.words import query_keys
-from protdex.lookup.mentions.form_index import FormIndex
-from protdex.lookup.mentions.store import StoredMentions
+from protdex.indexer.text.words import words_of_names
 from protdex.lookup.spelling.variants import KnownWords, NamePattern
+from protdex.lookup.stored.form_index import FormIndex
+from protdex.lookup.stored.index_mentions import IndexMentions, PostedRows
+from protdex.lookup.stored.store import OF_MENTIONS
+
+MOST_QUERIES = 1 << 13  # at once, so that a query, an index position and a byte within a word fit one number
+_POSITION_BITS = 42
+_OF_ROWS = "genes", "reasons", "roles", "relevance"
+
+
+class Spellings(NamedTuple):
+    """How some phrases are written."""
+
+    form: Callable[[int], str]
+    pattern: NamePattern | None = None  # what they spell, if that may be only a part of a word
 
 
 class Occurrences(NamedTuple):
-    """Phrases of an index, by rising index position. Phrase i is written as forms[codes[i]]."""
+    """Phrases of an index, by rising query and then by rising index position."""
 
+    queries: I64  # the number of the query that each is for
     index_positions: I64
+    articles: I64  # their numbers
     lengths: I64  # in words
-    codes: I64
-    genes: I64  # or -1
-    reasons: I64  # the number of a `Reason`, or -1 where there was no verdict
-    skips: I64  # bytes of the first word that are not part of it
-    sizes: I64  # in bytes, or 0 for whole words
-    roles: I64  # the number of its protein's role in the article, or -1 where there was no verdict
-    relevance: I64  # ranks, of the article for the protein and of the sentence among the article's
-    telling: I64
-    forms: Sequence[str]
-    pattern: NamePattern | None = None  # what they spell, if that may be only a part of a word
+    codes: I64  # pairs of a number of `spellings` and the number of a form there
+    genes: NDArray[np.int32]  # or -1
+    reasons: NDArray[np.int8]  # the number of a `Reason`, or -1 where there was no verdict
+    skips: NDArray[np.uint16]  # bytes of the first word that are not part of it
+    sizes: NDArray[np.uint16]  # in bytes, or 0 for whole words
+    roles: NDArray[np.int8]  # the number of its protein's role in the article, or -1 where there was no verdict
+    relevance: NDArray[np.uint8]  # ranks, of the article for the protein and of the sentence among the article's
+    telling: NDArray[np.uint8]
+    spellings: Sequence[Spellings]
 
     @classmethod
-    def of_words(cls, index_positions: I64, lengths: I64, codes: I64, forms: Sequence[str]) -> Self:
-        """Phrases that no verdict was given on."""
-        none, whole = np.full(len(codes), -1), np.zeros(len(codes), np.int64)
-        return cls(index_positions, lengths, codes, none, none, whole, whole, none, whole, whole, forms)
+    def of_words(cls, snapshot: Snapshot, columns: I64, spellings: Spellings) -> Self:
+        """Phrases that no verdict was given on, from lines of queries, index positions, lengths and codes."""
+        articles = snapshot.article_numbers(columns[1])
+        queries, positions, lengths, codes = columns[:, snapshot.shown[articles]]
+        types = np.int32, np.int8, np.uint16, np.uint16, np.int8, np.uint8, np.uint8
+        blank = (np.full(len(codes), -np.issubdtype(each, np.signedinteger), each) for each in types)
+        return cls._make([queries, positions, articles[snapshot.shown[articles]], lengths, codes, *blank, [spellings]])
 
-    def only(self, kept: NDArray[Any]) -> Self:
-        """The phrases that a mask or some numbers pick."""
+    @classmethod
+    def joined(cls, parts: Sequence["Occurrences"]) -> "Occurrences":
+        """Several tables as one, in order."""
+        if len(parts := [each for each in parts if len(each.codes)] or parts[:1]) == 1:
+            return parts[0]
+        firsts = np.cumsum([0, *(len(each.spellings) for each in parts)]) << 32
+        moved = (each._replace(codes=each.codes + first)[:-1] for each, first in zip(parts, firsts, strict=False))
+        spellings = [its for each in parts for its in each.spellings]
+        return cls._make([*map(np.concatenate, zip(*moved, strict=True)), spellings]).in_order()
+
+    def only(self, kept: NDArray[Any] | slice) -> Self:
+        """The phrases that a mask, a slice or some rising numbers pick."""
         return pick_rows(self, kept)
 
+    def form(self, code: int) -> str:
+        """How the phrases with a code are written."""
+        return self.spellings[code >> 32].form(code & 0xFFFFFFFF)
+
+    @property
+    def places(self) -> I64:
+        """A rising number for each, from its query and its index position."""
+        return places_of(self.queries, self.index_positions)
+
+    @property
+    def starts(self) -> I64:
+        """A rising number for each, which tells apart the phrases within one word too."""
+        return np.asarray(self.places << 8 | np.minimum(self.skips, 0xFF))
+
+    @property
+    def hits(self) -> I64:
+        """For each, the pair of its query and its article. They rise."""
+        return pack_pairs(self.queries, self.articles)
+
+    def in_order(self) -> Self:
+        """The same phrases, sorted."""
+        return self.only(self.starts.argsort(kind="stable"))
+
+    def distinct(self) -> Self:
+        """The first of those that start together for one query, as two members of a family do in one list."""
+        is_first = np.diff(self.starts, prepend=-1) > 0
+        return self if is_first.all() else self.only(is_first)
+
     def overlapping(self, others: "Occurrences") -> NDArray[np.bool_]:
-        """Whether each shares a word with one of the others."""
-        reach = np.append(-1, np.maximum.accumulate(others.index_positions + others.lengths))
-        before = np.searchsorted(others.index_positions, self.index_positions + self.lengths)
-        return np.asarray(reach[before] > self.index_positions)
-
-    def articles(self, snapshot: Snapshot) -> I64:
-        """The number of each one's article."""
-        return snapshot.article_numbers(self.index_positions)
-
-    def shown(self, snapshot: Snapshot) -> Self:
-        """Those in articles that give results, in order."""
-        order = np.lexsort((self.skips, self.index_positions))
-        return self.only(order[snapshot.shown[self.articles(snapshot)[order]]])
+        """Whether each shares a word with one of the others, which are all for one query."""
+        starts, other_starts = self.index_positions, others.index_positions
+        return overlap(starts, starts + self.lengths, other_starts, other_starts + others.lengths)
 
 
-def strict_occurrences(snapshot: Snapshot, name: str) -> Occurrences:
-    """Every occurrence of a name by the strict rule, overlapping ones too."""
-    keys, runs = query_keys(name), [np.empty(0, np.int64)]
+def places_of(queries: I64, index_positions: I64) -> I64:
+    """What `Occurrences.places` has for some index positions."""
+    return np.asarray(queries << _POSITION_BITS | index_positions)
+
+
+def strict_occurrences(snapshot: Snapshot, names: Sequence[str]) -> Occurrences:
+    """Every occurrence of some names by the strict rule, overlapping ones too. Each name is a query."""
+    words, bounds = words_of_names(names)
+    keys, lengths, runs = words.keys(), np.diff(bounds).astype(np.int64), [np.empty((2, 0), np.int64)]
+    single, longer = np.flatnonzero(lengths == 1), np.flatnonzero(lengths > 1).tolist()
     for number, segment in enumerate(snapshot.segments):
-        choices = list(map(segment.postings.choice, segment.vocabulary.find(keys).astype(np.int64)[:, None]))
-        runs.append(phrase_positions(segment.postings, choices)[0] + number * MOST_POSITIONS)
-    starts = np.concatenate(runs)
-    lengths = np.full(len(starts), len(keys.starts))
-    return Occurrences.of_words(starts, lengths, np.zeros(len(starts), np.int64), [name]).shown(snapshot)
+        ids, postings = segment.vocabulary.find(keys).astype(np.int64), segment.postings
+        which, positions = postings.of_words(ids[bounds[single]])
+        runs.append(np.array([single[which], positions + number * MOST_POSITIONS]))
+        for query in longer:
+            if (its := ids[bounds[query] : bounds[query + 1]]).all():
+                positions = phrase_positions(postings, list(map(postings.choice, its[:, None])))[0]
+                runs.append(np.array([np.full(len(positions), query), positions + number * MOST_POSITIONS]))
+    queries, starts = np.concatenate(runs, axis=1)
+    columns = np.array([queries, starts, lengths[queries], queries])[
+        :, places_of(queries, starts).argsort(kind="stable")
+    ]
+    return Occurrences.of_words(snapshot, columns, Spellings(names.__getitem__))
 
 
 def spelled_occurrences(
@@ -75,30 +133,34 @@ def spelled_occurrences(
     """Every spelling of a name. An index has lost the case of long words, so forms are skeletons until `as_written`."""
     pattern = NamePattern(name)
     forms: dict[str, int] = {}
-    tables = [np.empty((3, 0), np.int64)]
+    tables = [np.empty((4, 0), np.int64)]
     for number, form_index in enumerate(form_indexes):
         for phrases, skeletons, positions, which in form_index.forms(pattern, known):
             length = phrases[0].count(" ") + 1 if phrases else 0
             spellings = skeletons if length == 1 else phrases
             codes = np.array([forms.setdefault(each, len(forms)) for each in spellings], np.int64)
-            tables.append(np.array(np.broadcast_arrays(positions + number * MOST_POSITIONS, length, codes[which])))
-    starts, lengths, codes = np.concatenate(tables, axis=1)
-    found = Occurrences.of_words(starts, lengths, codes, list(forms))._replace(pattern=pattern)
+            tables.append(np.array(np.broadcast_arrays(0, positions + number * MOST_POSITIONS, length, codes[which])))
+    columns = np.concatenate(tables, axis=1)
+    _, starts, lengths, _ = columns
     if len(starts) and (lengths.max() > 1 or len(np.unique(starts)) < len(starts)):
-        bounds = list(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
-        found = found.only(np.array(leftmost_longest(bounds)))
-    return found.shown(snapshot)
+        kept = np.array(leftmost_longest(list(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))))
+    else:
+        kept = starts.argsort(kind="stable")
+    return Occurrences.of_words(snapshot, columns[:, kept], Spellings(list(forms).__getitem__, pattern))
 
 
-def stored_occurrences(snapshot: Snapshot, stores: Sequence[StoredMentions], rows: Iterable[I64]) -> Occurrences:
-    """The mentions of some rows of each segment."""
-    forms, tables = dict[str, int](), [np.empty((10, 0), np.int64)]
-    for number, (store, its) in enumerate(zip(stores, rows, strict=True)):
-        if len(its):
-            row, positions, lengths, skips, sizes, telling = store.mentions(its)
-            used, which = np.unique(store.forms[row], return_inverse=True)
-            codes = np.array([forms.setdefault(store.form(each), len(forms)) for each in used.tolist()])[which]
-            index_positions = positions + number * MOST_POSITIONS
-            columns = index_positions, lengths, codes, store.genes[row], store.reasons[row], skips, sizes
-            tables.append(np.array([*columns, store.roles[row], store.relevance[row], telling], np.int64))
-    return Occurrences._make([*np.concatenate(tables, axis=1), list(forms), None]).shown(snapshot)
+def stored_occurrences(mentions: IndexMentions, posted: PostedRows) -> Occurrences:
+    """The mentions of some rows."""
+    none = Occurrences.of_words(mentions.snapshot, np.empty((4, 0), np.int64), Spellings(str))
+    tables: list[tuple[Any, ...]] = [none[:-1]]
+    for (segment, store, _), run in mentions.by_store(posted):
+        queries, stores, rows, articles = (each[run] for each in posted)
+        which, at = spread(store.starts[rows], store.starts[rows + 1])
+        columns = {name: store.arrays[name].take(at) for name in OF_MENTIONS}
+        columns["index_positions"] = columns["positions"] + np.int64(segment * MOST_POSITIONS)
+        of_rows = {"queries": queries, "articles": articles, "codes": pack_pairs(stores, store.forms[rows])}
+        of_rows |= {name: store.arrays[name][rows].view(getattr(none, name).dtype) for name in _OF_ROWS}
+        columns |= {name: each.take(which) for name, each in of_rows.items()}
+        tables.append(tuple(columns[name] for name in Occurrences._fields[:-1]))
+    spellings = [Spellings(each.mentions.form) for each in mentions.stores]
+    return Occurrences._make([*map(np.concatenate, zip(*tables, strict=True)), spellings]).in_order()

@@ -8,7 +8,6 @@ import numpy as np
 
 from protdex.indexer.errors import ProtdexError
 from protdex.lookup.genes.gene import Gene
-from protdex.lookup.mentions.role_names import ROLES
 from protdex.lookup.rows import Rows
 from protdex.lookup.search.excerpts import SentenceHit
 from protdex.lookup.search.hits import Hit
@@ -46,11 +45,12 @@ class Association(NamedTuple):
 
 
 def _summary(search: Search) -> Summary:
-    gene, candidates = search.gene, tuple(each.symbol for each in search.candidates)
+    gene, others = search.gene, search.meaning.candidates
+    candidates = (gene.symbol,) if gene and len(others) == 1 else tuple(each.symbol for each in search.candidates)
     status = "" if search.options.get("strict") else "gene" if gene else "ambiguous" if candidates else "unknown name"
     counts = len(search), search.mentions, search.set_aside
     symbol, _, identifiers, taxon, name = gene or Gene("", [], [])
-    by_role = map(search.hit_roles().count, ROLES)
+    by_role = search.roles().values()
     return Summary(search.query, symbol, *counts, status, candidates, tuple(identifiers), taxon, name, *by_role)
 
 
@@ -66,10 +66,10 @@ def _matrix(searches: Iterable[Search]) -> Rows[Any]:
     """Only articles with some hit have a column. Those that share an id are told apart by their sources."""
     rankings, labels = {}, dict[int, tuple[str, str]]()
     for search in searches:
-        rankings[search.query] = search.ranking
+        rankings[search.query] = search.ranking.articles, search.ranking.mentions
         labels |= {
             number: (hit.article, hit.source)
-            for number, hit in zip(search.ranking[0].tolist(), search.hits(), strict=True)
+            for number, hit in zip(search.ranking.articles.tolist(), search.hits(), strict=True)
         }
     columns, shared = np.array(sorted(labels)), Counter(article for article, _ in labels.values())
 

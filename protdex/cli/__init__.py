@@ -20,6 +20,7 @@ _COMMANDS = {
     "search": "searching",
     **dict.fromkeys(("lookup", "tag", "text"), "recognising"),
     "ground": "grounding",
+    "correct": "correcting",
     "serve": "serving",
     "mine": "mining",
     "train": "training",

@@ -16,6 +16,7 @@ from protdex.lookup.output.delimited import Format
 @click.option("--names", "names_file", type=options.FILE, help="Ground each name in a list or a table.")
 @click.option("--species", multiple=True, metavar="NAME", help='The genes\' organism: mouse, fly, "E. coli", 7955, ...')
 @click.option("--context", default="", metavar="TEXT", help="The sentence or passage that the names are from.")
+@options.corrections_option
 @tables.column_option
 @options.jobs_option
 @options.encoding_option
@@ -26,6 +27,7 @@ def ground(
     names_file: Path | None,
     species: tuple[str, ...],
     context: str,
+    corrections: tuple[Path, ...],
     column: str | None,
     jobs: int | None,
     encoding: str,
@@ -42,10 +44,12 @@ def ground(
     queries, missing = list(dict.fromkeys([*names, *listed])), list[str]()
     if not queries:
         raise click.UsageError("Give a NAME to ground, or --names FILE.")
-    format = results.chosen_format(format, output)
+    format, given = results.chosen_format(format, output), tables.corrections_in(corrections, encoding)
 
     def rows() -> Iterator[protdex.Grounding]:
-        for row in protdex.ground(queries, species=species, context=context, workers=protdex.Workers(jobs)):
+        for row in protdex.ground(
+            queries, species=species, context=context, corrections=given, workers=protdex.Workers(jobs)
+        ):
             missing.extend([] if row.symbol else [row.query])
             yield row
 

@@ -47,6 +47,12 @@ dictionary_option = click.option(
     multiple=True,
     help="Names to use in place of the shipped ones. May be repeated.",
 )
+corrections_option = click.option(
+    "--corrections",
+    type=FILE,
+    multiple=True,
+    help="A table that says what names mean, with the columns name, means and perhaps article. May be repeated.",
+)
 output_option = click.option("-o", "--output", type=FILE, help="Write results here, not to standard output.")
 format_option = click.option("--format", type=click.Choice(FORMATS), help="[default: table on a terminal, else tsv]")
 
@@ -73,6 +79,12 @@ def say(message: object) -> None:
 def counted(number: int, noun: str) -> str:
     """A number with its noun."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def called(gene: "protdex.Gene", *more: str) -> str:
+    """A gene's symbol, with its full name and more in brackets."""
+    about = ", ".join(filter(None, (gene.name, *more)))
+    return f"{gene.symbol} ({about})" if about else gene.symbol
 
 
 @contextmanager

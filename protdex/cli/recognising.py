@@ -27,6 +27,7 @@ def _shared_options(command: F) -> F:
             ),
             click.option("--mentions", is_flag=True, help="A row for each mention, with its offsets and sentence."),
             options.dictionary_option,
+            options.corrections_option,
             tables.column_option,
             options.workers_options,
             options.encoding_option,
@@ -74,6 +75,7 @@ def _recognise(
     if not isinstance(inputs, list):
         results.refuse_empty_index(inputs, output)
     dictionary = tables.own_dictionary(dictionaries, encoding, column)
+    settings["corrections"] = tables.corrections_in(settings["corrections"], encoding)
     report = options.ReadingReport(encoding)
     with options.working("Finding names", jobs, scheduler, prints=not output) as workers:
         names = find(inputs, dictionary=dictionary, reading=report.reading, workers=workers, **settings)

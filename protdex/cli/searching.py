@@ -9,7 +9,7 @@ import click
 
 import protdex
 from protdex.cli import options, results, tables
-from protdex.cli.options import counted, say
+from protdex.cli.options import called, counted, say
 from protdex.indexer.article import SECTIONS
 from protdex.indexer.text.words import encode
 from protdex.lookup.mentions.role_names import ROLES
@@ -47,16 +47,11 @@ def _listings(search: "protdex.Search", view: str) -> Iterator[str]:
         yield _listing(hit.title or hit.source, about, sentences, view == "sentences")
 
 
-def _called(gene: "protdex.Gene", *more: str) -> str:
-    about = ", ".join(filter(None, (gene.name, *more)))
-    return f"{gene.symbol} ({about})" if about else gene.symbol
-
-
 def _explain(search: "protdex.Search") -> None:
     """Say what the query was taken for, what was counted and what was not."""
     query, gene, forms, others = search.query, search.gene, search.forms(), search.alternatives()
     is_strict = search.options.get("strict")
-    taken = f" is {_called(gene, *gene.identifiers[:1])}" if gene else ""
+    taken = f" is {called(gene, *gene.identifiers[:1])}" if gene else ""
     shown = ", ".join(f"{form.form} {form.articles:,}" for form in forms[:_FORMS_SHOWN])
     more = f" and {len(forms) - _FORMS_SHOWN:,} more (see --forms)" if len(forms) > _FORMS_SHOWN else ""
     if forms and not is_strict:
@@ -66,7 +61,7 @@ def _explain(search: "protdex.Search") -> None:
     if others:
         say(f"{query} is also a name of:" if gene else f"{query} can mean these. Search for one to get its synonyms:")
     for other, organism, articles in others[:_ALTERNATIVES_SHOWN]:
-        say(f"  {_called(other, organism, *other.identifiers[:1])}: {counted(articles, 'article')}")
+        say(f"  {called(other, organism, *other.identifiers[:1])}: {counted(articles, 'article')}")
     if rest := others[_ALTERNATIVES_SHOWN:]:
         say(f"  and {', '.join(dict.fromkeys(each.gene.symbol for each in rest))}")
     if search.set_aside:
@@ -129,6 +124,7 @@ def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 )
 @options.index_option
 @options.dictionary_option
+@options.corrections_option
 @tables.column_option
 @options.jobs_option
 @options.encoding_option
@@ -164,14 +160,14 @@ def search(
     given["sort"] = given["sort"] or ("relevance" if format == "table" else None)
     given |= {"from_year": year[0], "to_year": year[1]}
     given["dictionary"] = tables.own_dictionary(dictionaries, encoding, None if names_file else column)
+    given["corrections"] = tables.corrections_in(given["corrections"], encoding)
     given = {name: value for name, value in given.items() if value}
     missing, explained, set_aside = [], list[protdex.Search](), 0
 
     def searches(workers: protdex.Workers) -> Iterator[protdex.Search]:
         nonlocal set_aside
-        for query in queries:
-            found = index.ask(query, workers=workers, **given)
-            missing.extend([] if len(found) else [query])
+        for found in index.ask_all(queries, workers=workers, **given):
+            missing.extend([] if len(found) else [found.query])
             if len(queries) <= _NAMES_EXPLAINED:
                 explained.append(found)
             else:

@@ -36,3 +36,8 @@ def own_dictionary(paths: Sequence[Path], encoding: str, column: str | None) -> 
     if column is not None and not paths:
         raise click.UsageError(NO_TABLE)
     return protdex.Dictionary.load(*paths, encoding=encoding, column=column, on_note=say) if paths else None
+
+
+def corrections_in(paths: Sequence[Path], encoding: str) -> "protdex.Corrections | None":
+    """The corrections in some files, if there are any."""
+    return protdex.Corrections.load(*paths, encoding=encoding) if paths else None

@@ -50,9 +50,9 @@ def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
 
 
 def _examples(snapshot: Snapshot, name: str) -> Iterator[SentenceHit]:
-    found = strict_occurrences(snapshot, name)
-    numbers, _ = ranked(*np.unique(found.articles(snapshot), return_counts=True))
-    return (its[-1] for its in sentences_of(snapshot, name, found, numbers[:_EXAMPLES], most=2))
+    found = strict_occurrences(snapshot, [name])
+    numbers, _ = ranked(*np.unique(found.hits, return_counts=True))
+    return (its[-1] for its in sentences_of(snapshot, [name], found, numbers[:_EXAMPLES], most=2))
 
 
 def report(

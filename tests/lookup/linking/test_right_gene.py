@@ -156,7 +156,9 @@ def test_what_a_query_stands_for(query, species, identifier, indexed):
     ],
 )
 def test_a_shared_symbol_makes_an_ortholog_only_with_other_signs(query, species, human, is_ortholog, indexed):
-    assert (indexed.ask(query, species=species).groups == indexed.ask(human).groups).all() == is_ortholog
+    assert (
+        indexed.ask(query, species=species).batch.groups[1] == indexed.ask(human).batch.groups[1]
+    ).all() == is_ortholog
 
 
 def test_a_sentence_may_be_about_another_organism_than_its_article():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from protdex.indexer.article import Article
 from protdex.indexer.native.ranges import owners, pack_pairs, range_of
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.segments.segment import Segment
@@ -17,10 +18,10 @@ from protdex.indexer.text.batch import Batch, batches
 from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.linking.usage import name_hashes
 from protdex.lookup.linking.verdict import FIRST_SET_ASIDE
-from protdex.lookup.mentions.layers import Arrays
 from protdex.lookup.mentions.pipeline import Pipeline
 from protdex.lookup.mentions.role_features import proteins_of
-from protdex.lookup.mentions.roles import RoleModel
+from protdex.lookup.mentions.roles import RoleModel, Roles
+from protdex.lookup.stored.layers import Arrays
 
 _TYPES = {
     **dict.fromkeys(("articles", "forms", "counts", "positions", "hashes"), np.uint32),
@@ -35,6 +36,25 @@ class TaggedBatch(NamedTuple):
     articles: int  # that end in it
     forms: list[str]
     arrays: dict[str, NDArray[Any]]
+
+
+def as_stored(arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """Arrays in the types that they are stored in."""
+    return {name: each.astype(_TYPES.get(name, each.dtype)) for name, each in arrays.items()}
+
+
+def placed(batch: Batch, starts: I64, stops: I64) -> dict[str, NDArray[Any]]:
+    """The arrays that say where some mentions are: by words, and then by bytes from the first word's start."""
+    positions = batch.positions(starts)
+    lengths = np.maximum(batch.positions(stops, after=True) - positions, 1)
+    skips = (starts - batch.spans(positions, lengths)[0]).clip(0, 0xFFFF)
+    return {"positions": positions, "lengths": lengths, "skips": skips, "sizes": (stops - starts).clip(max=0xFFFF)}
+
+
+def as_ranks(judged: Roles) -> dict[str, NDArray[Any]]:
+    """Roles and their scores in a byte each."""
+    scaled = judged.roles, 255 * np.sqrt(judged.relevance), (128 + 8 * judged.telling).clip(0, 255)
+    return {name: each.astype(np.uint8) for name, each in zip(Roles._fields, scaled, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -58,9 +78,8 @@ class _Tag:
         )
         kept = reasons < FIRST_SET_ASIDE
         proteins = proteins_of(self.pipeline.table, starts[kept], stops[kept], genes[kept], names[kept])
-        roles, relevance, telling = RoleModel.shipped().judge(batch, proteins)
         cells, done = np.zeros((3, len(kept)), np.uint8), 0
-        cells[:, kept] = roles, 255 * np.sqrt(relevance), (128 + 8 * telling).clip(0, 255)
+        cells[:, kept] = list(as_ranks(RoleModel.shipped().judge(batch, proteins)).values())
         for each in parts:
             own, done = cells[:, done : done + len(each["positions"])], done + len(each["positions"])
             each["roles"], each["relevance"] = own[:2, each["counts"].cumsum(dtype=np.int64) - 1]
@@ -88,22 +107,16 @@ class _Tag:
         ordered = numbers[rows.argsort(kind="stable")]  # the spans, row by row
         row_of = np.zeros(len(kept), np.int64)
         row_of[numbers] = rows
-        positions = batch.positions(starts[ordered])
-        lengths = np.maximum(batch.positions(stops[ordered], after=True) - positions, 1)
         used, form_numbers = np.unique(forms[firsts], return_inverse=True)
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "articles": range_of(batch.article_bytes, starts[firsts]),
             "forms": form_numbers,
             "hashes": name_hashes(spans.texts[each] for each in spans.strings[firsts].tolist()),
             "genes": verdicts.genes[firsts],
             "reasons": verdicts.reasons[firsts],
             "counts": counts,
-            "positions": positions,
-            "lengths": lengths,
-            "skips": (starts[ordered] - batch.spans(positions, lengths)[0]).clip(0, 0xFFFF),
-            "sizes": (stops - starts)[ordered].clip(max=0xFFFF),
         }
-        arrays = {name: each.astype(_TYPES[name]) for name, each in arrays.items()}
+        arrays = as_stored(arrays | placed(batch, starts[ordered], stops[ordered]))
         arrays |= {"first_bytes": starts[ordered], "end_bytes": stops[ordered]}
         arrays |= {name: np.unique(pack_pairs(groups, row_of[its])) for name, (its, groups) in postings.items()}
         every = list(texts)
@@ -111,7 +124,8 @@ class _Tag:
         return TaggedBatch(len(batch.articles) * is_last, [every[each] for each in used.tolist()], arrays)
 
 
-def _joined(segment: Segment, parts: Sequence[TaggedBatch]) -> Arrays:
+def stored_arrays(segment: Segment, parts: Sequence[TaggedBatch]) -> Arrays:
+    """The arrays of a segment's `StoredMentions`."""
     forms: dict[str, int] = {}
     article = row = 0
     for part in parts:
@@ -144,5 +158,5 @@ def tag_segments(snapshot: Snapshot, numbers: Sequence[int], table: GeneTable, w
     for tagged in scan_index(snapshot, _Tag(Pipeline(table)), workers, articles):
         parts += tagged
         if sum(part.articles for part in parts) == len(segment := snapshot.segments[waiting[0]]):
-            yield _joined(segment, parts)
+            yield stored_arrays(segment, parts)
             parts, waiting = [], waiting[1:]

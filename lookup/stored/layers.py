@@ -63,9 +63,9 @@ def layer_names(folder: Path) -> list[str]:
     return list(dict.fromkeys(name for _, name in sorted(written, reverse=True)))
 
 
-def sweep_layers(folder: Path, kept: Container[str]) -> None:
-    """Delete the layers of an index, but for those with some names."""
+def sweep_layers(folder: Path, outdated: Container[str]) -> None:
+    """Delete the layers of an index that have some names."""
     for name, path in _layer_files(folder):
-        if name not in kept:
+        if name in outdated:
             with suppress(OSError):
                 path.unlink()

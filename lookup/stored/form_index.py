@@ -19,9 +19,9 @@ from protdex.indexer.text.vocabulary import Vocabulary
 from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup import shipped
 from protdex.lookup.genes.cues import are_about, count_cues, cue_phrases, cues_of
-from protdex.lookup.mentions.layers import Arrays, read_layer, write_layer
 from protdex.lookup.spelling.variants import MOST_WORDS, KnownWords, NamePattern
 from protdex.lookup.spelling.word_parts import WordPart, word_parts
+from protdex.lookup.stored.layers import Arrays, read_layer, write_layer
 
 # The number changes with any code that the arrays depend on.
 FORMS_LAYER = f"forms-2-{zlib.crc32(shipped.ORGANISM_LIST.read_bytes()):08x}"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import protdex
-from protdex.lookup.mentions import layers, store, tagging
+from protdex.lookup.stored import layers, store, tagging
 
 TEXT = "In human cells the ligase MDM2 binds TP53."
 deletes_open_files = pytest.mark.skipif(os.name == "nt", reason="Windows leaves a mapped file to a later process")

@@ -1,0 +1,1 @@
+"""What has the user said that names mean?"""

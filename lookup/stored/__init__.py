@@ -1,0 +1,1 @@
+"""What does an index keep of its articles' proteins?"""
