@@ -32,16 +32,23 @@ def controls():
         print(f"{name}: {row.tool} of {row.articles} are tools")
 
 
+def abstract_of(article):
+    """The first paragraph only, since eLife's digests follow it."""
+    start = next((offset for offset, kind in article.sections if kind == "abstract"), len(article.utf8))
+    return article.utf8[start:].partition(b"\n\n")[0].decode()
+
+
 def sample(role, seed, count=100):
     """Random hits with a role, of a search for every human gene, to be judged by reading."""
     pairs = [(symbol, rank) for symbol in human_genes() for rank in range(len(index().ask(symbol, roles=[role])))]
+    abstracts = {each.id: abstract_of(each) for each in protdex.read(index())}
     print(f"{len(pairs):,} hits")
     for number, (symbol, rank) in enumerate(random.Random(int(seed)).sample(pairs, int(count)), 1):
         ((hit, (sentence,)),) = index().ask(symbol, roles=[role]).excerpts(slice(rank, rank + 1))
         start, end = (each - sentence.start for each in sentence.marks[0])
         text = sentence.sentence
         excerpt = f"{text[max(start - 70, 0) : start]}[[{text[start:end]}]]{text[end : end + 60]}"
-        print(number, symbol, hit.mentions, hit.title[:90], " ".join(excerpt.split()), sep="\t")
+        print(number, symbol, hit.mentions, hit.title, " ".join(excerpt.split()), abstracts[hit.article], sep="\t")
 
 
 if __name__ == "__main__":

@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.article import SECTIONS, Article
-from protdex.indexer.native.kernels import kernel
-from protdex.indexer.native.ranges import group_max, range_of
+from protdex.indexer.native.bits import load8, wide
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.ranges import range_of
 from protdex.indexer.native.types import F64, I64, U8, U32
 from protdex.indexer.text.batch import Batch
 from protdex.lookup.genes.table import GeneTable
-from protdex.lookup.trees import Features
 
 BITS = 18  # there are 2**BITS rows of weights
 _BESIDE, _AROUND = 2, 8  # words on each side that count by their place, and that count wherever they are
-_BODY = [each for each in SECTIONS if each not in ("title", "abstract")]
+_LOWER_CASE = 0x2020202020202020  # the bit of each byte that makes a letter small
 _TITLE_BYTES, _HEAD_BYTES = 300, 1500  # that stand for the title and the abstract of a text that marks none
 
 
@@ -36,14 +36,32 @@ def proteins_of(
     return Proteins(starts.astype(np.int64), stops.astype(np.int64), keys, names)
 
 
+@inline
+def _row(text: U8, start: int, end: int, place: int) -> int:
+    """The row of weights for a text's first eight bytes at a place, in any case. All numbers are one."""
+    packed = 0
+    if start < end:
+        is_number = 48 <= text[start] <= 57
+        packed = 1 if is_number else (load8(text, start) | _LOWER_CASE) << 64 - 8 * min(end - start, 8)
+    mixed = (packed ^ packed >> 32) * 0x2545F4914F6CDD1D + place
+    return mixed * 0x5851F42D4C957F2D >> 64 - BITS & (1 << BITS) - 1
+
+
 @kernel
-def _hash_caseless(text: U8, starts: I64, ends: I64, hashes: I64) -> int:
-    """All digits are one."""
-    for span in range(len(starts)):
-        mixed = 0
-        for byte in text[starts[span] : min(ends[span], starts[span] + 12)]:
-            mixed = (mixed ^ mixed >> 29 ^ (48 if 48 <= byte <= 57 else byte | 0x20)) * 0x2545F4914F6CDD1D
-        hashes[span] = mixed
+def _span_rows(text: U8, starts: I64, ends: I64, place: int, rows: U32) -> int:
+    for mention in range(len(rows)):
+        rows[mention] = _row(text, starts[mention], ends[mention], place)
+    return 0
+
+
+@kernel
+def _word_rows(text: U8, starts: U32, ends: U32, words: I64, lowest: I64, highest: I64, place: int, rows: U32) -> int:
+    """A word that is not from `lowest` up to `highest` is of another article, and counts as empty."""
+    for mention in range(len(rows)):
+        word, start, end = words[mention], 0, 0
+        if lowest[mention] <= word < highest[mention]:
+            start, end = wide(starts[word]), wide(ends[word])
+        rows[mention] = _row(text, start, end, place)
     return 0
 
 
@@ -56,22 +74,20 @@ def context_rows(batch: Batch, proteins: Proteins) -> U32:
     firsts = words.ends.searchsorted(starts.astype(np.uint32), "right").clip(max=len(words) - 1)
     lasts = (words.starts.searchsorted(stops.astype(np.uint32)) - 1).clip(0)
     articles = range_of(batch.article_bytes, starts)
-    lowest, highest = batch.article_bytes[articles], batch.article_bytes[articles + 1]
-
-    def hashed(begins: I64, ends: I64) -> I64:
-        hashes = np.empty(len(begins), np.int64)
-        _hash_caseless(words.text, begins.clip(lowest, highest), ends.clip(lowest, highest), hashes)
-        return hashes
-
-    def word(at: I64) -> I64:
-        exists = (at >= 0) & (at < len(words))
-        return hashed(*(each.take(at, mode="clip").astype(np.int64) * exists for each in (words.starts, words.ends)))
-
-    around = [word(at) for step in range(1, _AROUND + 1) for at in (firsts - step, lasts + step)]
-    joined = hashed(words.starts[firsts].astype(np.int64), starts), hashed(stops, words.ends[lasts].astype(np.int64))
-    marks = hashed(starts - 2, starts), hashed(stops, stops + 2)
-    placed = [each + place for place, each in enumerate([*joined, *marks, *around[: 2 * _BESIDE]], 1)]
-    return np.asarray((np.array(placed + around) * 0x5851F42D4C957F2D >> 64 - BITS) % (1 << BITS), np.uint32)
+    first_byte, end_byte = batch.article_bytes[articles], batch.article_bytes[articles + 1]
+    article_words = batch.sentence_words[batch.article_sentences]
+    lowest, highest = article_words[articles], article_words[articles + 1]
+    joined = (words.starts[firsts], starts), (stops, words.ends[lasts])  # the rest of its own words, as in `anti-GFP`
+    spans = [*joined, (starts - 2, starts), (stops, stops + 2)]
+    around = [at for step in range(1, _AROUND + 1) for at in (firsts - step, lasts + step)]
+    placed = [*enumerate(around[: 2 * _BESIDE], len(spans) + 1), *((0, at) for at in around)]
+    rows = np.empty((len(spans) + len(placed), len(starts)), np.uint32)
+    for place, span in enumerate(spans, 1):
+        begins, ends = (np.clip(each, first_byte, end_byte) for each in span)
+        _span_rows(words.text, begins, ends, place, rows[place - 1])
+    for (place, at), own in zip(placed, rows[len(spans) :], strict=True):
+        _word_rows(words.text, words.starts, words.ends, at, lowest, highest, place, own)
+    return rows
 
 
 def _sections(batch: Batch, starts: I64, in_article: I64) -> I64:
@@ -102,34 +118,17 @@ class ArticleProteins:
         self.words = np.diff(batch.article_positions)  # of the articles
         pairs, self.of_mention = np.unique(in_article << 40 | proteins.keys, return_inverse=True)
         self.articles, self.keys = pairs >> 40, pairs & (1 << 40) - 1
+        cells = self.of_mention * len(SECTIONS) + self.sections
+        self._by_section = np.bincount(cells, minlength=len(self) * len(SECTIONS)).reshape(-1, len(SECTIONS))
+        self.counts = self.count_in(*SECTIONS)
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def total(self, values: NDArray[Any]) -> F64:
-        """The sum of some values over each protein's mentions."""
-        return np.bincount(self.of_mention, values, len(self)).astype(np.float64)
+    def mean(self, values: NDArray[Any], added: int = 0) -> F64:
+        """The mean of some values over each protein's mentions, and `added` ones with 0."""
+        return np.asarray(np.bincount(self.of_mention, values, len(self)) / (self.counts + added))
 
-    def mean(self, values: F64) -> F64:
-        """The mean of some values over each protein's mentions."""
-        return self.total(values) / np.bincount(self.of_mention, minlength=len(self))
-
-    def count_in(self, *kinds: str) -> F64:
+    def count_in(self, *kinds: str) -> I64:
         """How many of each protein's mentions are in some kinds of section."""
-        return self.total(np.isin(self.sections, list(map(SECTIONS.index, kinds))))
-
-    def body_features(self, telling: F64, tool: F64) -> Features:
-        """What the body alone says of each protein, given its mentions' scores as a subject's and as a tool's."""
-        in_body, articles = self.sections > SECTIONS.index("abstract"), self.articles
-        counts = {kind: self.count_in(kind) for kind in _BODY} | {"body": self.count_in(*_BODY)}
-        counts["prose"] = self.count_in("introduction", "results", "discussion", "other")
-        features: Features = {f"in {kind}": count for kind, count in counts.items()}
-        for kind in ("body", "prose", "introduction", "discussion"):
-            most = group_max(articles, counts[kind], len(self.words))[articles]
-            features[f"in {kind} beside most"] = counts[kind] / (most + 1)
-        features["in a thousand words"] = 1000 * counts["body"] / (self.words[articles] + 1)
-        features["share of mentions"] = counts["body"] / (np.bincount(articles, counts["body"])[articles] + 1)
-        for name, scores in (("telling", telling), ("tool", tool)):
-            features[f"mean {name}"] = self.total(scores * in_body) / (counts["body"] + 0.5)
-        features["most telling"] = group_max(self.of_mention, np.where(in_body, telling, -9), len(self), -9)
-        return features
+        return np.asarray(self._by_section[:, list(map(SECTIONS.index, kinds))].sum(axis=1))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,13 @@ from protdex.indexer.text.batch import Batch
 from protdex.lookup import shipped
 from protdex.lookup.mentions.role_features import ArticleProteins, Proteins, context_rows
 from protdex.lookup.mentions.role_names import MENTION, SUBJECT, TOOL
-from protdex.lookup.trees import BoostedTrees
 
 STEP = 1 / 32  # of a stored weight
-_KIND = ("roles", 1)
-_SURE_OF_TOOL = 2  # the sum of two log odds: from this article's contexts, and from the name's in the corpus
+_KIND = ("roles", 2)
+_SURE_OF_TOOL = 3  # the sum of two log odds: from this article's contexts, and from the name's in the corpus
+# The mean log odds of a marker that make a protein no subject, and that make it a tool. So that a few mentions count
+# for less, the mean takes in `_DOUBT` more at 0.
+_MAYBE_MARKER, _SURE_OF_MARKER, _DOUBT = 1.5, 3.5, 4
 _BODY_WORDS = 600  # under which a text is an abstract, and has no body to judge by
 # How much a sentence in each kind of section says of an article's findings, beside the log odds of its words.
 _SECTION_SCORES = {
@@ -42,10 +44,35 @@ class Roles(NamedTuple):
     telling: F64  # how much this mention's sentence says about it
 
 
-def context_scores(weights: NDArray[np.int8], rows: U32) -> tuple[F64, F64]:
-    """The log odds that each mention's context is a subject's, and that it is a tool's. The last row is the bias."""
-    totals = sum(weights.take(picks, axis=0).astype(np.int32) for picks in rows) + weights[-1]
-    return totals[:, 0] * STEP, totals[:, 1] * STEP
+class Contexts(NamedTuple):
+    """The log odds that the words around each mention are those of a subject, a tool and a marker."""
+
+    subject: F64
+    tool: F64
+    marker: F64  # a protein that only labels cells or drives a transgene, as in `CD4+ cells` and `Emx1-Cre`
+
+
+def context_scores(weights: NDArray[np.int8], rows: U32) -> Contexts:
+    """The scores of some `context_rows`. The weights have a column for each score, and their last row is the bias."""
+    totals = weights.take(rows, axis=0).sum(axis=0, dtype=np.int16) + weights[-1]
+    return Contexts(*totals.T * STEP)
+
+
+class NameHabits(NamedTuple):
+    """How the corpus uses the proteins that some names stand for."""
+
+    tool: NDArray[np.float32]  # the mean log odds of a tool
+    spread: NDArray[np.float32]  # the log of the number of articles that have them
+
+
+def signs(proteins: ArticleProteins, contexts: Contexts, habits: NameHabits) -> F64:
+    """A line for each protein, with what speaks for and against its being a subject.
+
+    A protein that many articles have needs more mentions than a rare one, as with inverse document frequency.
+    """
+    counts = np.log1p(proteins.counts), np.log1p(proteins.count_in("methods"))
+    in_head = proteins.count_in("title") > 0, proteins.count_in("abstract") > 0
+    return np.column_stack([*counts, *in_head, proteins.mean(contexts.marker), proteins.mean(habits.spread)])
 
 
 @dataclass(frozen=True)
@@ -54,63 +81,55 @@ class RoleModel:
 
     weights: NDArray[np.int8]  # for `context_scores`
     names: U32  # rising `name_hashes`
-    usual_use: NDArray[np.float32]  # for each name, its genes' mean log odds of a tool in the corpus
-    subject: BoostedTrees  # to judge by the body, would the title or the abstract dwell on this protein?
+    habits: NDArray[np.float32]  # a row of `NameHabits` for each name
     curation: F64  # the weights of `signs`, and then the bias: would a curator link the article to this protein?
     least_relevance: float  # of a subject
 
-    def signs(self, proteins: ArticleProteins, telling: F64, tool: F64) -> F64:
-        """A line for each protein, with what the body, the count, the abstract and the title say of it."""
-        by_body = self.subject.probabilities(proteins.body_features(telling, tool)).clip(1e-6, 1 - 1e-6)
-        counts = np.log1p(proteins.count_in(*SECTIONS)), np.log1p(proteins.count_in("abstract"))
-        return np.column_stack([np.log(by_body / (1 - by_body)), *counts, proteins.count_in("title") > 0])
+    def habits_of(self, names: U32) -> NameHabits:
+        """The habits of some names. One that the corpus does not have is as rare as can be, and is neutral."""
+        distinct, which = np.unique(names, return_inverse=True)
+        return NameHabits(*look_up_rows(self.names, self.habits, distinct)[which].T)
 
-    def relevance(self, proteins: ArticleProteins, telling: F64, tool: F64) -> F64:
-        """From 0 to 1, how much each article is about each of its proteins. Those of its title have over a half."""
-        log_odds = self.signs(proteins, telling, tool) @ self.curation[:-1] + self.curation[-1]
-        counts = proteins.count_in(*SECTIONS)
+    def weigh(self, proteins: ArticleProteins, contexts: Contexts, habits: NameHabits) -> tuple[NDArray[np.bool_], F64]:
+        """Whether each protein is a tool, and from 0 to 1 how much its article is about it."""
+        in_title, counts = proteins.count_in("title") > 0, proteins.counts
+        # The title outweighs any contexts. An abstract that dwells on a protein outweighs a tool's, but not a marker's.
+        is_featured = in_title | (proteins.count_in("abstract") > 1)
+        is_tool = (proteins.mean(contexts.tool + habits.tool) > _SURE_OF_TOOL) & ~is_featured
+        as_marker = proteins.mean(contexts.marker, _DOUBT) * ~in_title
+        is_tool |= as_marker > _SURE_OF_MARKER
+        log_odds = signs(proteins, contexts, habits) @ self.curation[:-1] + self.curation[-1]
         most = group_max(proteins.articles, counts, len(proteins.words))[proteins.articles]
         by_count = np.where((counts > 1) | (counts == most), counts / most, 0)
         found = np.where(proteins.words[proteins.articles] < _BODY_WORDS, by_count, 1 / (1 + np.exp(-log_odds)))
-        return np.asarray((found + (proteins.count_in("title") > 0)) / 2)
+        return is_tool, (found * (as_marker < _MAYBE_MARKER) + in_title) / 2
 
     def judge(self, batch: Batch, mentions: Proteins) -> Roles:
         """The role of each mention's protein."""
         if not len(mentions.starts):
             return Roles(np.empty(0, np.int64), np.empty(0), np.empty(0))
-        proteins, (telling, tool) = (
-            ArticleProteins(batch, mentions),
-            context_scores(self.weights, context_rows(batch, mentions)),
-        )
-        relevance = self.relevance(proteins, telling, tool)
-        as_tool = proteins.mean(tool + look_up_rows(self.names, self.usual_use, mentions.names))
-        # Only the title, or an abstract that dwells on a protein, outweighs the contexts of a tool.
-        is_featured = (proteins.count_in("title") > 0) | (proteins.count_in("abstract") > 1)
-        is_tool = (as_tool > _SURE_OF_TOOL) & ~is_featured
+        proteins = ArticleProteins(batch, mentions)
+        contexts = context_scores(self.weights, context_rows(batch, mentions))
+        is_tool, relevance = self.weigh(proteins, contexts, self.habits_of(mentions.names))
         roles = np.select([is_tool, relevance >= self.least_relevance], [TOOL, SUBJECT], MENTION)
         by_section = np.array([_SECTION_SCORES.get(kind, 0) for kind in SECTIONS])[proteins.sections]
-        says = np.where(is_tool[proteins.of_mention], tool, telling - tool / 2 + by_section)
-        return Roles(roles[proteins.of_mention], relevance[proteins.of_mention], says)
+        of_use, of_findings = contexts.tool, contexts.subject - contexts.tool / 2 + by_section
+        telling = np.where(is_tool[proteins.of_mention], of_use, of_findings)
+        return Roles(roles[proteins.of_mention], relevance[proteins.of_mention], telling)
 
     def save(self, path: Path) -> None:
         """Write the model as arrays."""
-        arrays: dict[str, NDArray[Any]] = {"weights": self.weights, "names": self.names, "usual_use": self.usual_use}
-        arrays |= {"curation": self.curation, "least_relevance": np.array([self.least_relevance])}
-        arrays |= self.subject.arrays("subject.")
-        save_compressed(path, *_KIND, arrays)
+        save_compressed(path, *_KIND, {name: np.atleast_1d(value) for name, value in vars(self).items()})
 
     @classmethod
     @cache
     def shipped(cls) -> Self:
         """The model that was trained on the eLife articles."""
-        file = shipped.open_shipped(shipped.ROLES, *_KIND)
-        weights, names, usual_use = (file.arrays[name] for name in ("weights", "names", "usual_use"))
-        subject = BoostedTrees.read(file.group("subject."))
+        arrays = shipped.open_shipped(shipped.ROLES, *_KIND).arrays
         return cls(
-            weights.reshape(-1, 2),
-            names,
-            usual_use,
-            subject,
-            file.arrays["curation"],
-            float(file.arrays["least_relevance"][0]),
+            arrays["weights"].reshape(-1, len(Contexts._fields)),
+            arrays["names"],
+            arrays["habits"].reshape(-1, len(NameHabits._fields)),
+            arrays["curation"],
+            float(arrays["least_relevance"][0]),
         )

@@ -1,7 +1,9 @@
 """Training the model of roles, on the corpus's own signs: a title names a subject, and a tool is not discussed."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,23 +17,29 @@ from protdex.indexer.native.types import F64, I64, U32
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import batches
+from protdex.indexer.text.batch import Batch, batches
 from protdex.lookup.genes.organisms import HUMAN
 from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.mentions.pipeline import Pipeline
-from protdex.lookup.mentions.role_features import BITS, ArticleProteins, context_rows
-from protdex.lookup.mentions.roles import STEP, RoleModel, context_scores
+from protdex.lookup.mentions.role_features import BITS, ArticleProteins, Proteins, context_rows
+from protdex.lookup.mentions.roles import STEP, RoleModel, context_scores, signs
 from protdex.lookup.tables.files import file_text
-from protdex.training.linking.boosting import fit_trees
 from protdex.training.linking.corpus import is_held_out
-from protdex.training.linking.examples import UNLABELLED, LabelledRows
 
 # A tool is in many articles, is in the methods of many of those, and is in the summary or the discussion of few.
 _TOOL_ARTICLES, _TOOL_IN_METHODS, _TOOL_DISCUSSED = 20, 0.4, 0.2
 _DISCUSSED, _RARE = 0.3, 5  # the share, or the number of articles, that makes a protein surely no tool
 _MENTIONS, _OF_ONE_TOOL = 2, 300  # examples from each article's protein, and articles for each tool
-_CURATED = 0.87  # the share of the curated genes that are to be subjects
-_TREES, _RATE = 100, 0.1
+# What plainly follows a marker or a driver. These only pick the examples: the model learns all their other contexts.
+_AFTER_MARKER = re.compile(
+    rb"\^\+(?!/)|\+ |\^(hi|high|lo|low|neg|pos)\b"
+    rb"|[-^: ]+(i?cre\b|creer|ires|gal4|lexa|positive|negative|expressing|immuno|label|staining|(inter)?neurons|cells)",
+    re.IGNORECASE,
+)
+# The share of such mentions that makes a marker in one article, that makes one in the corpus, and that makes none.
+_MARKER, _USUAL_MARKER, _NO_MARKER = 0.3, 0.15, 0.1
+_MARKER_MENTIONS = 3, 10  # the fewest that an example needs, and the most that are drawn from it
+_CURATED = 0.86  # the share of the curated genes that are to be subjects
 
 
 class BatchExamples(NamedTuple):
@@ -41,18 +49,20 @@ class BatchExamples(NamedTuple):
     proteins: ArticleProteins
     rows: U32
     names: U32
+    marked: NDArray[np.bool_]  # whether `_AFTER_MARKER` follows
+
+
+def _batch_examples(batch: Batch, mentions: Proteins) -> BatchExamples:
+    dois = [each.doi.lower() for each in batch.articles]
+    marked = np.array([bool(_AFTER_MARKER.match(batch.words.utf8, stop)) for stop in mentions.stops.tolist()], bool)
+    return BatchExamples(dois, ArticleProteins(batch, mentions), context_rows(batch, mentions), mentions.names, marked)
 
 
 def examples_of(articles: Iterable[Article]) -> list[BatchExamples]:
     """The job of tagging the articles that are not held out."""
-    pipeline, examples = Pipeline(GeneTable.shipped()), []
-    for batch in batches(each for each in articles if not is_held_out(each.doi)):
-        mentions = pipeline.proteins(pipeline.mentions_in(batch))
-        dois = [each.doi.lower() for each in batch.articles]
-        examples.append(
-            BatchExamples(dois, ArticleProteins(batch, mentions), context_rows(batch, mentions), mentions.names)
-        )
-    return examples
+    pipeline = Pipeline(GeneTable.shipped())
+    kept = batches(each for each in articles if not is_held_out(each.doi))
+    return [_batch_examples(batch, pipeline.proteins(pipeline.mentions_in(batch))) for batch in kept]
 
 
 def read_curated(path: Path) -> set[tuple[str, int]]:
@@ -86,7 +96,7 @@ class _CorpusProteins:
         _, self.of_key, counts = np.unique(self.keys, return_inverse=True, return_counts=True)
         self.key_articles = counts[self.of_key]
 
-    def count_in(self, *kinds: str) -> F64:
+    def count_in(self, *kinds: str) -> I64:
         return np.concatenate([each.proteins.count_in(*kinds) for each in self.examples])
 
     def over_articles(self, values: NDArray[np.bool_] | F64, added: int = 0) -> F64:
@@ -100,13 +110,21 @@ class _CorpusProteins:
         is_linked = np.array([pair in links for pair in zip(dois, self.keys.tolist(), strict=True)])
         return is_linked, np.isin(dois, list(dict(links))) & np.isin(self.keys, humans)
 
+    def _markers(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """The proteins that are surely markers in their articles, and subjects that are surely none."""
+        marked = np.concatenate([each.proteins.mean(each.marked) for each in self.examples])
+        in_title, in_abstract = self.count_in("title"), self.count_in("abstract")
+        is_usual = (self.over_articles(marked, added=2) > _USUAL_MARKER) & (in_title + in_abstract == 0)
+        is_marker = (is_usual | (marked > _MARKER)) & (self.count_in(*SECTIONS) >= _MARKER_MENTIONS[0])
+        return is_marker, ((in_title > 0) | (in_abstract > 1)) & (marked < _NO_MARKER)
+
     def context_weights(self) -> NDArray[np.int8]:
-        """The two linear models, of a subject's contexts and of a tool's."""
+        """The three linear models: of a subject's contexts, a tool's and a marker's."""
         rng, of_mention = np.random.default_rng(0), self.of_mention
         rows = np.concatenate([each.rows for each in self.examples], axis=1)
         sections = np.concatenate([each.proteins.sections for each in self.examples])
-        drawn = rng.random(len(of_mention)) * np.bincount(of_mention)[of_mention] < _MENTIONS
-        in_body = drawn & (sections > SECTIONS.index("abstract"))
+        turns = rng.random(len(of_mention)) * np.bincount(of_mention)[of_mention]  # about n of a protein's are below n
+        drawn, in_body = turns < _MENTIONS, sections > SECTIONS.index("abstract")
         subject = self.count_in("title") > 0, self.count_in("title", "abstract") == 0
         is_discussed = self.count_in("title", "abstract", "introduction", "discussion") > 0
         discussed, used = self.over_articles(is_discussed), self.over_articles(self.count_in("methods") > 0)
@@ -115,17 +133,19 @@ class _CorpusProteins:
         is_other = (discussed >= _DISCUSSED) | (self.key_articles < _RARE)
         outside_methods = sections != SECTIONS.index("methods")
         columns = (
-            _linear(rows, *(each[of_mention] & in_body for each in subject)),
+            _linear(rows, *(each[of_mention] & drawn & in_body for each in subject)),
             _linear(rows, is_tool[of_mention] & drawn, is_other[of_mention] & drawn & outside_methods),
+            _linear(rows, *(each[of_mention] & (turns < _MARKER_MENTIONS[1]) & in_body for each in self._markers())),
         )
         return np.asarray(np.rint(np.column_stack(columns) / STEP).clip(-127, 127), np.int8)
 
-    def usual_use(self, as_tool: F64) -> tuple[U32, NDArray[np.float32]]:
-        """Each name that several articles have, with the mean score of the proteins that it is used for."""
+    def habits(self, as_tool: F64) -> tuple[U32, NDArray[np.float32]]:
+        """Each name that several articles have, with the mean `NameHabits` of the proteins that it is used for."""
         names = np.concatenate([each.names for each in self.examples]).astype(np.int64)
         pairs = np.unique(names << 31 | self.of_mention)
         distinct, which, counts = np.unique(pairs >> 31, return_inverse=True, return_counts=True)
-        means = np.bincount(which, self.over_articles(as_tool, added=3)[pairs & 0x7FFFFFFF]) / counts
+        columns = self.over_articles(as_tool, added=3), np.log(self.key_articles)
+        means = np.column_stack([np.bincount(which, each[pairs & 0x7FFFFFFF]) / counts for each in columns])
         return distinct[counts > 1].astype(np.uint32), means[counts > 1].astype(np.float32)
 
 
@@ -133,18 +153,15 @@ def fit_roles(examples: list[BatchExamples], curated: set[tuple[str, int]]) -> R
     """The model of some articles. The curated links weigh the signs of a subject, and set how much it needs."""
     corpus = _CorpusProteins(examples)
     weights = corpus.context_weights()
-    scored = [(each.proteins, *context_scores(weights, each.rows)) for each in examples]
-    tables = [proteins.body_features(telling, tool) for proteins, telling, tool in scored]
-    in_title, in_abstract = corpus.count_in("title"), corpus.count_in("abstract")
-    labels = np.select([(in_title > 0) | (in_abstract > 1), in_abstract == 0], [1, 0], UNLABELLED)
-    features = {name: np.concatenate([each[name] for each in tables]) for name in tables[0]}
-    usual = corpus.usual_use(np.concatenate([proteins.mean(tool) for proteins, _, tool in scored]))
-    model = RoleModel(weights, *usual, fit_trees([LabelledRows(features, labels, 1)], _TREES, _RATE), np.empty(0), 0)
+    scored = [(each.proteins, context_scores(weights, each.rows)) for each in examples]
+    as_tool = np.concatenate([proteins.mean(contexts.tool) for proteins, contexts in scored])
+    model = RoleModel(weights, *corpus.habits(as_tool), np.empty(0), 0)
+    evidence = [(*pair, model.habits_of(each.names)) for pair, each in zip(scored, examples, strict=True)]
     is_curated, could_be = corpus.curated(curated)
-    signs = np.concatenate([model.signs(*each) for each in scored])
-    curation = LogisticRegression().fit(signs[could_be], is_curated[could_be])
+    table = np.concatenate([signs(*each) for each in evidence])
+    curation = LogisticRegression().fit(table[could_be], is_curated[could_be])
     model = replace(model, curation=np.append(curation.coef_[0], curation.intercept_))
-    relevance = np.concatenate([model.relevance(*each) for each in scored])
+    relevance = np.concatenate([np.where(is_tool, 0, its) for is_tool, its in starmap(model.weigh, evidence)])
     return replace(model, least_relevance=float(np.quantile(relevance[is_curated], 1 - _CURATED)))
 
 

@@ -1,9 +1,12 @@
 """The part that a gene plays in each article, and the order and the excerpts that follow from it."""
 
+import numpy as np
 import pytest
 from long_article import in_long_article
 
 import protdex
+from protdex.indexer.text.batch import Batch
+from protdex.lookup.mentions.role_features import Proteins, context_rows
 
 FINDING = "We show that loss of TP53 lets damaged cells divide, and that MDM2 is its main brake."
 BLOT = "Blots were probed with rabbit anti-GAPDH (1:5000, Abcam) as a loading control."
@@ -40,6 +43,33 @@ def roles_of(search):
 def test_a_gene_is_a_subject_a_mention_or_a_tool(library):
     assert roles_of(library.ask("TP53")) == {"about": "subject", "passing": "mention", "enzyme": "mention"}
     assert roles_of(library.ask("GAPDH")) == {"about": "tool", "passing": "tool", "enzyme": "subject"}
+
+
+DRIVER = "We crossed the mice to Emx1-Cre animals, and counted Emx1-expressing cells in Emx1-Cre embryos. "
+STUDIED = "Purified Emx1 bound the enhancer, and mutations in the homeodomain of Emx1 abolished its activity. "
+
+
+@pytest.mark.parametrize(
+    ("title", "results", "role"),
+    [
+        ("Growth of the mouse cortex", STUDIED, "subject"),
+        ("Growth of the mouse cortex", DRIVER, "tool"),
+        ("Emx1 in the mouse cortex", DRIVER, "subject"),
+    ],
+)
+def test_dozens_of_mentions_as_a_driver_make_no_subject_unless_the_title_does(title, results, role):
+    paragraphs = [("title", title), ("abstract", "It grows."), ("results", in_long_article(results * 30))]
+    rows = protdex.tag(protdex.Article.from_paragraphs(paragraphs, "a"))
+    assert {row.role for row in rows if row.name == "Emx1"} == {role}
+
+
+def test_the_words_of_other_articles_are_no_context():
+    def rows_of_gene(before, after):
+        batch = Batch([protdex.Article(text, "a") for text in (before, b"TP53", after)])
+        start = batch.article_bytes[1:2]
+        return context_rows(batch, Proteins(start, start + 4, start, np.zeros(1, np.uint32))).tolist()
+
+    assert rows_of_gene(b"Rabbit anti", b"positive cells") == rows_of_gene(b"Loss of", b"was lethal")
 
 
 def test_tag_gives_the_roles_that_search_does(library):
