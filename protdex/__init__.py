@@ -36,7 +36,7 @@ _MODULES = {
     "lookup.corrections.table": "Correction Corrections",
     "lookup.genes.dictionary": "Dictionary",
     "lookup.genes.gene": "Gene",
-    "lookup.genes.gene_lists": "read_names",
+    "lookup.genes.gene_lists": "GeneList read_genes read_names",
     "lookup.mentions.grounding": "Grounding",
     "lookup.mentions.results": "Annotated Mention NameCount",
     "lookup.models": "load_tagger",
@@ -44,11 +44,13 @@ _MODULES = {
     "lookup.output.delimited": "write",
     "lookup.output.formats": "write_annotated",
     "lookup.output.reading_list": "write_reading_list",
+    "lookup.output.report_files": "write_report",
     "lookup.rows": "Rows",
     "lookup.search.excerpts": "SentenceHit marked_parts",
     "lookup.search.filters": "SearchOptions",
     "lookup.search.hits": "Hit",
     "lookup.search.related": "Related related",
+    "lookup.search.report": "Report ReportRow",
     "lookup.search.search": "Alternative FormCount Search SetAside",
     "lookup.search.suggestions": "suggestions",
     "lookup.search.views": "Association Summary tabulate",
@@ -104,6 +106,8 @@ if TYPE_CHECKING:
     from protdex.lookup.corrections.table import Corrections as Corrections
     from protdex.lookup.genes.dictionary import Dictionary as Dictionary
     from protdex.lookup.genes.gene import Gene as Gene
+    from protdex.lookup.genes.gene_lists import GeneList as GeneList
+    from protdex.lookup.genes.gene_lists import read_genes as read_genes
     from protdex.lookup.genes.gene_lists import read_names as read_names
     from protdex.lookup.mentions.grounding import Grounding as Grounding
     from protdex.lookup.mentions.results import Annotated as Annotated
@@ -114,6 +118,7 @@ if TYPE_CHECKING:
     from protdex.lookup.output.delimited import write as write
     from protdex.lookup.output.formats import write_annotated as write_annotated
     from protdex.lookup.output.reading_list import write_reading_list as write_reading_list
+    from protdex.lookup.output.report_files import write_report as write_report
     from protdex.lookup.rows import Rows as Rows
     from protdex.lookup.search.excerpts import SentenceHit as SentenceHit
     from protdex.lookup.search.excerpts import marked_parts as marked_parts
@@ -121,6 +126,8 @@ if TYPE_CHECKING:
     from protdex.lookup.search.hits import Hit as Hit
     from protdex.lookup.search.related import Related as Related
     from protdex.lookup.search.related import related as related
+    from protdex.lookup.search.report import Report as Report
+    from protdex.lookup.search.report import ReportRow as ReportRow
     from protdex.lookup.search.search import Alternative as Alternative
     from protdex.lookup.search.search import FormCount as FormCount
     from protdex.lookup.search.search import Search as Search

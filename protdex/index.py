@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from protdex.lookup.corrections.table import Correction, Corrections, GivenCorrections
     from protdex.lookup.genes.dictionary import Dictionary
     from protdex.lookup.genes.gene import Gene
+    from protdex.lookup.genes.gene_lists import GeneList
     from protdex.lookup.search.filters import SearchOptions
+    from protdex.lookup.search.report import Report
     from protdex.lookup.search.search import Search
     from protdex.lookup.stored.index_mentions import IndexMentions
 
@@ -122,9 +124,23 @@ class Index:
         from protdex.lookup.search.search import query_batches, searches_of
 
         names = [names] if isinstance(names, str) else names
-        if not options.get("strict") or options.get("beside"):
-            options["corrections"] = self.corrections(options.get("corrections"), options.get("dictionary"))
-        return chain.from_iterable(map(searches_of, query_batches(self.snapshot(), names, options)))
+        return chain.from_iterable(map(searches_of, query_batches(self.snapshot(), names, self._corrected(options))))
+
+    def report(
+        self, genes: "str | os.PathLike[str] | Iterable[str] | GeneList", **options: Unpack["SearchOptions"]
+    ) -> "Report":
+        """What the index has on each row of a gene list. Give its file, its names, or what `read_genes` gives."""
+        from protdex.lookup.genes.gene_lists import GeneList, read_genes
+        from protdex.lookup.search.report import Report
+
+        if not isinstance(genes, GeneList):
+            genes = read_genes(genes) if isinstance(genes, str | os.PathLike) else GeneList.of(None, genes)
+        options["sort"] = options.get("sort") or "relevance"
+        return Report(self.snapshot(), genes, self._corrected(options))
+
+    def _corrected(self, options: "SearchOptions") -> "SearchOptions":
+        """The options with the index's corrections under any that they have."""
+        return options | {"corrections": self.corrections(options.get("corrections"), options.get("dictionary"))}
 
     def articles(self, article: str, source: str | None = None) -> list["Article"]:
         """The articles that have an id, as rows show it. Files of one name can share theirs, and `source` picks one."""

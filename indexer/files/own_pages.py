@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 _HEAD_BYTES = 8192
-_TITLE = re.compile(rb"<title>\s*(?:Protein names marked by protdex|Mined protein names)\s*</title>")
+_TITLE = re.compile(
+    rb"<title>\s*(?:Protein names marked by protdex|Gene list report by protdex|Mined protein names)\s*</title>"
+)
 
 
 def is_own_page(head: bytes) -> bool:
-    """Whether a page that starts with these bytes is protdex's marked articles, or its report of mining."""
+    """Whether a page that starts with these bytes is protdex's marked articles, or one of its reports."""
     return bool(_TITLE.search(head, 0, _HEAD_BYTES))
 
 

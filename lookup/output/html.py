@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
-
-import jinja2
 
 from protdex.indexer.article import Section
 from protdex.lookup.mentions.results import Annotated, Mention
 from protdex.lookup.output.links import article_links, gene_links
 from protdex.lookup.output.passages import Passage, apart, passages
+from protdex.lookup.output.templating import templates
 
-TEMPLATES = Path(__file__).with_name("templates")
 _HEADING = re.compile(r"[^\n]{0,119}[^\s.:;,?!)\]]")  # a short line that does not end as a sentence does
 _UNSHOWN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
@@ -103,19 +100,10 @@ def mark(annotated: Annotated, matched: Sequence[tuple[int, int]] = ()) -> Marke
     return Marked(title, sections, _proteins(mentions), min(starts, default=None))
 
 
-def templates(*folders: Path) -> jinja2.Environment:
-    """The article's macros and style, and the templates in some more folders. Every value is escaped."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([TEMPLATES, *folders]),
-        autoescape=True,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(mark=mark, article_links=article_links, gene_links=gene_links)
-    return environment
+PAGE_FUNCTIONS = {"mark": mark, "article_links": article_links, "gene_links": gene_links}
 
 
 def marked_file(articles: Iterable[Annotated]) -> Iterator[str]:
     """One page that needs no other file and runs no script, in pieces."""
-    return templates().get_template("marked_file.html").generate(articles=articles)
+    (environment := templates()).globals.update(PAGE_FUNCTIONS)
+    return environment.get_template("marked_file.html").generate(articles=articles)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.article import Section
-from protdex.indexer.native.ranges import group_max, range_of, spread, unpack_pairs
+from protdex.indexer.native.ranges import equal_runs, group_max, range_of, spread, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import Batch, batches
@@ -100,6 +100,7 @@ def sentences_of(
     The `others` are each for a query 0, and are marked too. The `most` sentences that are kept are those with the most
     of the others, and then those that say most.
     """
+    found = found.only(equal_runs(found.hits, np.unique(hits))[1])
     for batch, queries, firsts in _batches(snapshot, hits):
         own, positions = _in_batch(found, batch, places_of(queries, firsts))
         sentences = range_of(batch.sentence_positions, positions)

@@ -169,14 +169,14 @@ class QueryBatch:
         return found
 
     @cached_property
-    def _unconditional(self) -> Occurrences:
+    def unconditional(self) -> Occurrences:
         """What counts before other proteins are asked for."""
         return self.filtered(self._unfiltered).distinct()
 
     @cached_property
     def _judged(self) -> Occurrences:
         """The mentions that give the queries their roles. A name of no known gene has those where it is a protein."""
-        found = self._unconditional
+        found = self.unconditional
         if self.is_strict or self._is_known.all():
             return found
         named = stored_occurrences(self.mentions, self._by_own_name(~self._is_known))
@@ -187,7 +187,7 @@ class QueryBatch:
         return QueryBatch(self.snapshot, names, self.options | {"strict": False, "family": False})
 
     def _occurrences_of(self, names: Sequence[str] | None) -> list[Occurrences]:
-        return [QueryBatch(self.snapshot, [name], self.options)._unconditional for name in as_list(names)]
+        return [QueryBatch(self.snapshot, [name], self.options).unconditional for name in as_list(names)]
 
     @cached_property
     def _also(self) -> list[Occurrences]:
@@ -197,12 +197,12 @@ class QueryBatch:
     @cached_property
     def _beside(self) -> list[Occurrences]:
         """The occurrences of each gene that must be in the same sentence."""
-        return [self.of_partners([name])._unconditional for name in as_list(self.options.get("beside"))]
+        return [self.of_partners([name]).unconditional for name in as_list(self.options.get("beside"))]
 
     @cached_property
     def every_form(self) -> Occurrences:
         """The mentions that count, or would but for `only_forms`."""
-        found, snapshot = self._unconditional, self.snapshot
+        found, snapshot = self.unconditional, self.snapshot
         unit = snapshot.sentence_starts if self.options.get("same_sentence") else snapshot.article_numbers
         lacking = self._occurrences_of(self.options.get("lacking"))
         conditions = [(each.index_positions, unit, True) for each in self._also]

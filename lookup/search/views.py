@@ -44,7 +44,8 @@ class Association(NamedTuple):
     sentence: str
 
 
-def _summary(search: Search) -> Summary:
+def summary_of(search: Search) -> Summary:
+    """A search's counts, and the gene that it was taken for."""
     gene, others = search.gene, search.meaning.candidates
     candidates = (gene.symbol,) if gene and len(others) == 1 else tuple(each.symbol for each in search.candidates)
     status = "" if search.options.get("strict") else "gene" if gene else "ambiguous" if candidates else "unknown name"
@@ -96,7 +97,7 @@ def tabulate(searches: Iterable[Search], view: str = "articles", most_related: i
         case "set-aside":
             return Rows.of(SetAside, (row for each in searches for row in each.set_aside_articles()))
         case "summary":
-            return Rows.of(Summary, map(_summary, searches))
+            return Rows.of(Summary, map(summary_of, searches))
         case "related":
             return Rows.of(Association, (row for each in searches for row in _associations(each, most_related)))
         case "matrix":

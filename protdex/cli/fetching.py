@@ -44,7 +44,7 @@ def fetch(
         raise click.UsageError("Give either a QUERY or --ids FILE.")
     if column is not None and ids is None:
         raise click.UsageError(tables.NO_TABLE)
-    wanted = tables.queries_in(ids, read_article_list, encoding, column) if ids else None
+    wanted = tables.table_in(ids, read_article_list, encoding, column).all_queries() if ids else None
     with options.working("Fetching", 1) as workers:
 
         def show(done: protdex.Fetched) -> None:

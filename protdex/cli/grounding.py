@@ -40,7 +40,7 @@ def ground(
     """
     if column is not None and not names_file:
         raise click.UsageError(tables.NO_TABLE)
-    listed = tables.queries_in(names_file, read_gene_list, encoding, column) if names_file else []
+    listed = tables.table_in(names_file, read_gene_list, encoding, column).all_queries() if names_file else []
     queries, missing = list(dict.fromkeys([*names, *listed])), list[str]()
     if not queries:
         raise click.UsageError("Give a NAME to ground, or --names FILE.")

@@ -50,8 +50,10 @@ def chosen_format(format: str | None, output: Path | None, formats: Sequence[str
 
 
 def search_format(format: str | None, output: Path | None, view: str | None) -> Any:
-    """The format of a search, which may be a reading list if its view is the list of articles."""
-    chosen = chosen_format(format, output, (*FORMATS, *READING_LISTS))
+    """The format of a search. The list of articles may be a reading list, and the summary a report."""
+    chosen = chosen_format(format, output, (*FORMATS, "html", *READING_LISTS))
+    if chosen == "html" and view not in (None, "summary"):
+        raise click.UsageError(f"A page is a report, which --{view} does not give. Leave that out, or write .xlsx.")
     if chosen in READING_LISTS and view:
         raise click.UsageError(
             f"A reading list is of articles, which --{view} does not give. Leave that out, or write .tsv or .xlsx."

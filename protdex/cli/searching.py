@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +15,9 @@ from protdex.indexer.text.words import encode
 from protdex.lookup.mentions.role_names import ROLES
 from protdex.lookup.output.delimited import FORMATS, one_line
 from protdex.lookup.search.ranking import ORDERS
+
+if TYPE_CHECKING:
+    from protdex.lookup.tables.reader import UserTable
 
 _FORMS_SHOWN, _ALTERNATIVES_SHOWN, _RELATED = 8, 5, 25
 # More than this is a gene list, for which --summary is the way to see what each name was taken for.
@@ -74,12 +77,18 @@ def _explain(search: "protdex.Search") -> None:
         say(f"{query}: try {', '.join(near)}.")
 
 
-def _listed(path: Path | None, encoding: str, column: str | None) -> list[str]:
+def _sum_up(report: "protdex.Report") -> None:
+    found, doubts = sum(each.articles > 0 for each in report.summaries), sum(bool(row.doubt) for row in report.rows)
+    rest = f" {counted(doubts, 'row')} of the list {'needs' if doubts == 1 else 'need'} a look." if doubts else ""
+    say(f"The report has articles for {found:,} of {counted(len(report.summaries), 'name')}.{rest}")
+
+
+def _listed(path: Path | None, encoding: str, column: str | None) -> "UserTable | None":
     if path is None:
-        return []
+        return None
     from protdex.lookup.genes.gene_lists import read_gene_list
 
-    return tables.queries_in(path, read_gene_list, encoding, column)
+    return tables.table_in(path, read_gene_list, encoding, column)
 
 
 def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int | None, int | None]:
@@ -112,7 +121,7 @@ def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--sentences", "view", flag_value="sentences", help="Give every sentence, with its section and offsets.")
 @click.option("--forms", "view", flag_value="forms", help="Give each form that was counted.")
 @click.option("--set-aside", "view", flag_value="set-aside", help="Give the articles that were left out, and why.")
-@click.option("--summary", "view", flag_value="summary", help="Give a row for each name, zeros and unknown names too.")
+@click.option("--summary", "view", flag_value="summary", help="Give a row for each name. As .xlsx or .html, a report.")
 @click.option(
     "--matrix",
     "view",
@@ -130,8 +139,8 @@ def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @options.encoding_option
 @click.option(
     "--format",
-    type=click.Choice([*FORMATS, *results.READING_LISTS]),
-    help="Rows, or from ris on a reading list.  [default: table on a terminal, else tsv]",
+    type=click.Choice([*FORMATS, "html", *results.READING_LISTS]),
+    help="Rows, html for a report, or from ris on a reading list.  [default: table on a terminal, else tsv]",
 )
 @options.output_option
 def search(
@@ -152,7 +161,8 @@ def search(
 
     A NAME is a symbol, a synonym or an identifier. For example: protdex search p53 --and MDM2 --section results
     """
-    queries = list(dict.fromkeys([*names, *_listed(names_file, encoding, column)]))
+    table = _listed(names_file, encoding, column)
+    queries = list(dict.fromkeys([*names, *(table.all_queries() if table else ())]))
     if not queries:
         raise click.UsageError("Give a NAME to search for, or --names FILE.")
     index, format, view = protdex.Index(folder), results.search_format(format, output, view), view or "articles"
@@ -162,6 +172,11 @@ def search(
     given["dictionary"] = tables.own_dictionary(dictionaries, encoding, None if names_file else column)
     given["corrections"] = tables.corrections_in(given["corrections"], encoding)
     given = {name: value for name, value in given.items() if value}
+    if format == "html" or (format == "xlsx" and view == "summary"):
+        with results.results_file(output) as file, options.working("Reading articles, once", jobs) as workers:
+            report = index.report(protdex.GeneList.of(table, names), workers=workers, **given)
+            protdex.write_report(report, file, format)
+        return _sum_up(report)
     missing, explained, set_aside = [], list[protdex.Search](), 0
 
     def searches(workers: protdex.Workers) -> Iterator[protdex.Search]:

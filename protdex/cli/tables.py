@@ -19,16 +19,16 @@ column_option = click.option(
 )
 
 
-def queries_in(
+def table_in(
     path: Path, read: Callable[[bytes, str, str, str | None], "UserTable"], encoding: str, column: str | None
-) -> list[str]:
-    """What the rows of a file ask for. Say which column that is from, and which rows ask for nothing."""
+) -> "UserTable":
+    """The rows of a file. Say which column their queries are from, and which rows ask for nothing."""
     from protdex.lookup.tables.files import file_bytes
 
     table = read(file_bytes(path), str(path), encoding, column)
     for note in filter(None, (table.columns_note(), *table.date_notes(), table.gaps_note())):
         say(note)
-    return table.all_queries()
+    return table
 
 
 def own_dictionary(paths: Sequence[Path], encoding: str, column: str | None) -> "protdex.Dictionary | None":

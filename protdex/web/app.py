@@ -10,7 +10,8 @@ import protdex
 from protdex.indexer.article import SECTIONS
 from protdex.indexer.files.limits import MB
 from protdex.indexer.inputs.uploads import MOST_TEXT_BYTES
-from protdex.lookup.output.html import templates
+from protdex.lookup.output import html
+from protdex.lookup.output.templating import templates
 from protdex.web import addresses, views
 
 MOST_UPLOAD_BYTES = 50 * MB
@@ -61,6 +62,7 @@ def web_app(index: "protdex.Index", hosts: Iterable[str] = ()) -> Flask:
         PAGES=templates(Path(__file__).with_name("templates")),
     )
     app.config["PAGES"].globals.update(
+        html.PAGE_FUNCTIONS,
         request=request,
         url_for=url_for,
         changed=addresses.changed,

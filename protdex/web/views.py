@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 import protdex
 from protdex.indexer.inputs.uploads import MOST_TEXT_BYTES
-from protdex.lookup.output.html import TEMPLATES
+from protdex.lookup.output.templating import TEMPLATES
 from protdex.web.addresses import changed, number, search_options
 
 site = Blueprint("site", __name__)

@@ -92,7 +92,7 @@ def test_several_sheets_and_links(monkeypatch):
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"search MDM2 {view}" for view in ("", "--sentences", "--forms", "--set-aside", "--summary", "--matrix")),
+        *(f"search MDM2 {view}" for view in ("", "--sentences", "--forms", "--set-aside", "--matrix")),
         "search MDM2 --related",
         "lookup a.txt --mentions",
         "tag a.txt",

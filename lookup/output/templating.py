@@ -1,0 +1,41 @@
+"""The templates of pages and workbooks."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def _embedded(*names: str) -> Markup:
+    return Markup("".join((TEMPLATES / name).read_text("utf-8") for name in names))
+
+
+def _script_hash(script: str) -> str:
+    """What lets a page run one script of its own, and no other."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}"
+
+
+def _thousands(number: int) -> str:
+    return f"{number:,}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def templates(*folders: Path) -> jinja2.Environment:
+    """The shared templates, and those in some more folders. Every value is escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([TEMPLATES, *folders]),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(embedded=_embedded, script_hash=_script_hash, counted=_counted)
+    environment.filters.update(thousands=_thousands)
+    return environment
