@@ -46,15 +46,25 @@ _OF_BEST_GENE = (
 
 
 class Evidence:
-    """A batch's names with their options. `organisms` are those that a user chose for every name, if any."""
+    """A batch's names with their options. `organisms` are those that a user chose for every name, if any.
 
-    def __init__(self, features: TokenFeatures, spans: Spans, known: KnownNames, organisms: Sequence[int] = ()) -> None:
+    With `trust_tagger` every span is kept.
+    """
+
+    def __init__(
+        self,
+        features: TokenFeatures,
+        spans: Spans,
+        known: KnownNames,
+        organisms: Sequence[int] = (),
+        trust_tagger: bool = False,
+    ) -> None:
         contexts = context_scores(known.usage.context_weights, context_rows(features, spans.firsts, spans.ends))
         # Most articles have hundreds of English words that name a fly's gene. Only a gene's context keeps one.
         passed_over = (spans.tagged < _SURE_OF_WORD) & are_plain_words(features, spans.firsts, spans.ends)
         if known.shipped_groups is not None:  # a user's name gets the benefit of the doubt, unless the word is common
             passed_over &= features.columns["any_articles"][features.strings.of_token[spans.firsts]] > _COMMON
-        kept = ~passed_over | (contexts[:, AGAINST_WORDS] >= 0)
+        kept = ~passed_over | (contexts[:, AGAINST_WORDS] >= 0) | trust_tagger
         self.known, self.chosen = known, organisms
         self.names = names = ArticleNames(features, spans.only(kept), contexts[kept], known)
         self.organisms, self.name_features = ArticleOrganisms(names), names.features()

@@ -136,7 +136,7 @@ def decide(
     trust_tagger: bool = False,
 ) -> Verdicts:
     """Judge the spans of a batch. With `trust_tagger` each is a protein, and only its gene is in question."""
-    evidence = Evidence(features, spans, known, organisms)
+    evidence = Evidence(features, spans, known, organisms, trust_tagger)
     names, count = evidence.names, len(evidence.names)
     options, probabilities, p_protein = probabilities_of(evidence, model)
     of_family = known.table.products[options.groups] == Product.FAMILY
