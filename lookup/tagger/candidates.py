@@ -9,6 +9,7 @@ from protdex.indexer.native.bits import wide
 from protdex.indexer.native.kernels import kernel
 from protdex.indexer.native.ranges import owners, range_of
 from protdex.indexer.native.types import F32, F64, I64, U8, U32
+from protdex.indexer.text.tokens import Tokens
 from protdex.lookup.genes.trie import build_trie, match
 from protdex.lookup.tagger.background import ENDS_WORD, STARTS_WORD
 from protdex.lookup.tagger.lattice import Lattice, likely_spans, span_probabilities
@@ -24,6 +25,26 @@ def _span_hashes(column: U32, starts: I64, ends: I64, hashes: I64) -> int:
         for token in range(starts[span], ends[span]):
             hashes[span] = (hashes[span] ^ hashes[span] >> 29 ^ wide(column[token]) << 24) * 0x2545F4914F6CDD1D
     return 0
+
+
+def span_hashes(column: U32, starts: I64, ends: I64, hashes: I64) -> I64:
+    """Some hashes, changed in place by each span's tokens in a column."""
+    _span_hashes(column, starts, ends, hashes)
+    return hashes
+
+
+def stand_apart(features: TokenFeatures, starts: I64, ends: I64) -> NDArray[np.bool_]:
+    """Whether each span lies between dashes or the ends of words."""
+    is_dash = (features.strings.first_bytes == ord("-")).take(features.strings.of_token)
+    opens = (features.word_edges[starts] & STARTS_WORD > 0) | is_dash[starts - 1]
+    return np.asarray(opens & ((features.word_edges[ends - 1] & ENDS_WORD > 0) | is_dash[ends % len(is_dash)]))
+
+
+def are_fragments(tokens: Tokens, starts: I64, ends: I64) -> NDArray[np.bool_]:
+    """Whether each span is a number or a single letter."""
+    leads, size = tokens.batch.words.text[tokens.starts[ends - 1]], tokens.ends[ends - 1] - tokens.starts[ends - 1]
+    one_piece = ends - starts == 1 + (tokens.batch.words.text[tokens.starts[starts]] == ord("-"))
+    return np.asarray(one_piece & ((leads <= ord("9")) | (size <= 1 + (leads > 127))))
 
 
 @kernel
@@ -87,9 +108,7 @@ class Candidates:
 
     def hashes(self, column: U32, starts: I64, ends: I64) -> I64:
         """A hash of each span, which is equal for spans of one article that are equal in a column of tokens."""
-        hashes = range_of(self.token_features.tokens.articles, starts) + 1
-        _span_hashes(column, starts, ends, hashes)
-        return hashes
+        return span_hashes(column, starts, ends, range_of(self.token_features.tokens.articles, starts) + 1)
 
     def _other_occurrences(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         """Where else their articles spell out these spans, between dashes or the ends of words."""
@@ -110,9 +129,7 @@ class Candidates:
         found = match(build_trie(len(strings) + 1, pieces, bounds.astype(np.uint32)), free, overlapping=True)
         starts = found.positions.astype(np.int64)
         ends = starts + found.lengths
-        kept = np.isin(self.hashes(self._cased, starts, ends), known)
-        kept &= (features.word_edges[starts] & STARTS_WORD > 0) | (first_bytes[starts - 1] == ord("-"))
-        kept &= (features.word_edges[ends - 1] & ENDS_WORD > 0) | (first_bytes[ends % len(tokens)] == ord("-"))
+        kept = np.isin(self.hashes(self._cased, starts, ends), known) & stand_apart(features, starts, ends)
         kept &= range_of(tokens.sentences, starts) == range_of(tokens.sentences, ends - 1)
         starts, ends = starts[kept], ends[kept]
         chosen = choose_apart(starts, ends, starts - ends, self._taken)
@@ -124,10 +141,7 @@ class Candidates:
 
     def are_fragments(self) -> NDArray[np.bool_]:
         """Whether each name is a number or a single letter."""
-        tokens, starts, ends = self.token_features.tokens, self.starts[self.firsts], self.ends[self.firsts]
-        leads, size = tokens.batch.words.text[tokens.starts[ends - 1]], tokens.ends[ends - 1] - tokens.starts[ends - 1]
-        one_piece = ends - starts == 1 + (tokens.batch.words.text[tokens.starts[starts]] == ord("-"))
-        return np.asarray(one_piece & ((leads <= ord("9")) | (size <= 1 + (leads > 127))))
+        return are_fragments(self.token_features.tokens, self.starts[self.firsts], self.ends[self.firsts])
 
     def plain_confidence(self) -> F32:
         """Each mention's confidence where a model has no second pass: its probability, leaning to its name's mean."""

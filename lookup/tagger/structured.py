@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from protdex.indexer.native.ranges import pick_rows
 from protdex.indexer.native.types import F32, I64
 from protdex.indexer.segments.array_file import ArrayFile, as_json, save_compressed
 from protdex.indexer.text.batch import Batch
@@ -17,6 +18,7 @@ from protdex.lookup.tagger.candidates import Candidates
 from protdex.lookup.tagger.hashing import pack, scores
 from protdex.lookup.tagger.interface import MODEL_KIND, TaggedSpans
 from protdex.lookup.tagger.lattice import build_lattice
+from protdex.lookup.tagger.learnt_names import LearntNames, TokenSpans
 from protdex.lookup.tagger.name_features import Features, feature_matrix, name_features
 from protdex.lookup.tagger.token_features import TokenFeatures
 
@@ -48,6 +50,7 @@ class StructuredTagger:
     scale: float
     background: Background
     name_classifier: NameClassifier | None = None
+    learnt_names: LearntNames | None = None
 
     @cached_property
     def _packed(self) -> I64:
@@ -68,16 +71,21 @@ class StructuredTagger:
         """The names in a batch."""
         return self.tag_tokens(TokenFeatures(batch, self.background), min_confidence)
 
-    def tag_tokens(self, features: TokenFeatures, min_confidence: float) -> TaggedSpans:
-        """The names in a batch whose tokens are described already, with this model's background."""
+    def token_spans(self, features: TokenFeatures) -> TokenSpans:
+        """Every mention that the model considers, however unlikely."""
         candidates = self.candidates(features)
         if self.name_classifier:
             confidence = self.name_classifier.confidence(name_features(candidates))[candidates.names]
         else:
             confidence = candidates.plain_confidence()
-        kept, tokens = confidence >= min_confidence, features.tokens
-        starts, ends = tokens.starts[candidates.starts[kept]], tokens.ends[candidates.ends[kept] - 1]
-        return TaggedSpans(starts, ends, candidates.classes[kept], confidence[kept].astype(np.float32))
+        spans = TokenSpans(candidates.starts, candidates.ends, candidates.classes, confidence)
+        return self.learnt_names.corrected(features, spans) if self.learnt_names else spans
+
+    def tag_tokens(self, features: TokenFeatures, min_confidence: float) -> TaggedSpans:
+        """The names in a batch whose tokens are described already, with this model's background."""
+        spans, tokens = self.token_spans(features), features.tokens
+        starts, ends, classes, confidence = pick_rows(spans, spans.confidence >= min_confidence)
+        return TaggedSpans(tokens.starts[starts], tokens.ends[ends - 1], classes, confidence.astype(np.float32))
 
     def save(self, path: Path, with_background: bool = True) -> None:
         """Write the model. A user's model holds its own background, since a later release may ship another."""
@@ -91,6 +99,8 @@ class StructuredTagger:
         arrays: dict[str, NDArray[Any]] = {"about": as_json(about), "steps": self.steps}
         if self.name_classifier:
             arrays |= {"hidden": self.name_classifier.hidden, "output": self.name_classifier.output}
+        if self.learnt_names:
+            arrays |= {f"learnt.{name}": each for name, each in self.learnt_names._asdict().items()}
         save_compressed(path, *MODEL_KIND, arrays | (self.background.arrays() if with_background else {}))
 
     @classmethod
@@ -104,4 +114,7 @@ class StructuredTagger:
             hidden = arrays["hidden"].reshape(-1, len(arrays["output"]) - 1)
             name_classifier = NameClassifier(hidden, arrays["output"], about.get("name_features", ()))
         background = Background.read(file) if file.group("background.") else Background.shipped()
-        return cls(about["classes"], about["templates"], steps, about["scale"], background, name_classifier)
+        learnt = LearntNames(**file.group("learnt.")) if file.group("learnt.") else None
+        if learnt and (len(learnt.keys) != len(learnt.classes) or (learnt.classes >= len(about["classes"])).any()):
+            raise ValueError("the learnt names are not of its classes")
+        return cls(about["classes"], about["templates"], steps, about["scale"], background, name_classifier, learnt)

@@ -10,6 +10,7 @@ import click
 
 import protdex
 from protdex.cli import options
+from protdex.lookup.shipped import MODELS
 
 
 def _window(_: click.Context, __: click.Parameter, given: str | None) -> tuple[int, int] | None:
@@ -23,6 +24,11 @@ def _features(_: click.Context, __: click.Parameter, given: str | None) -> tuple
     return None if given is None else tuple(given.lower().replace(",", " ").split())
 
 
+def _start(_: click.Context, __: click.Parameter, given: str | None) -> str | Path | None:
+    """A file is a path, so that no output may take its place."""
+    return given if given is None or given == "shipped" or given in MODELS else Path(given)
+
+
 def trainer_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Give a command these options as one argument, `trainer`."""
 
@@ -34,6 +40,13 @@ def trainer_options(command: Callable[..., Any]) -> Callable[..., Any]:
         help="The most accurate tagger, or Collier and Takeuchi's SVM.",
     )
     @click.option(
+        "--from",
+        "start",
+        callback=_start,
+        metavar="MODEL",
+        help="Correct a model, and do not start from nothing: shipped, five-class or a model's file.",
+    )
+    @click.option(
         "--features",
         callback=_features,
         metavar="LIST",
@@ -43,7 +56,9 @@ def trainer_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--cost", type=click.FloatRange(0, min_open=True), help="For paper: the SVM's C.  [default: 1]")
     @click.option("--pos", type=options.FILE, help="For paper: word/TAG text to train the Brill tagger on.")
     @wraps(command)
-    def with_trainer(method: str, features: Any, window: Any, cost: Any, pos: Path | None, **others: Any) -> Any:
+    def with_trainer(
+        method: str, start: str | Path | None, features: Any, window: Any, cost: Any, pos: Path | None, **others: Any
+    ) -> Any:
         given = {
             name: value
             for name, value in (("features", features), ("window", window), ("C", cost))
@@ -52,7 +67,9 @@ def trainer_options(command: Callable[..., Any]) -> Callable[..., Any]:
         if method == "best":
             if given or pos:
                 raise click.UsageError("--features, --window, --cost and --pos are for --method paper. Add that.")
-            return command(trainer=protdex.train_tagger, **others)
+            return command(trainer=partial(protdex.train_tagger, start=start), **others)
+        if start is not None:
+            raise click.UsageError("The paper's tagger cannot go on from a model. Leave out --from or --method paper.")
         settings = protdex.CollierTakeuchi(**given)
         if settings.needs_speech != bool(pos):
             raise click.UsageError("--pos FILE and the features pos or head go together. Give both, or neither.")

@@ -41,6 +41,8 @@ def tagger(gold: tuple[Path, ...], out: Path, classes: tuple[str, ...], trainer:
     """Train a tagger on labelled text: IOB2, brat, PubTator, GENIA XML, BioCreative II or JSON Lines.
 
     For example: protdex train tagger my-corpus/ --out my.model
+
+    To teach the shipped model a few articles that you corrected, add --from shipped.
     """
     _check_out(out)
     documents = protdex.only_classes(protdex.read_gold(gold), classes)

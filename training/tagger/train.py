@@ -1,5 +1,6 @@
 """Training the tagger."""
 
+import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +13,14 @@ from protdex.indexer.errors import ProtdexError
 from protdex.indexer.native.types import F32, I64
 from protdex.indexer.pool import Workers
 from protdex.lookup.tagger.background import Background
+from protdex.lookup.tagger.interface import Tagger
 from protdex.lookup.tagger.name_features import Features, feature_matrix, name_features
 from protdex.lookup.tagger.structured import NameClassifier, StructuredTagger
 from protdex.lookup.tagger.token_features import TEMPLATES, TokenFeatures
 from protdex.training.gold.alignment import in_batches
 from protdex.training.gold.formats import PROTEIN, Document
 from protdex.training.tagger.examples import Corpus, make_examples, token_labels
+from protdex.training.tagger.from_model import corrected_tagger, starting_model
 from protdex.training.tagger.structured_svm import Examples, Fitting, fit_weights
 
 FOLDS = 3
@@ -129,11 +132,18 @@ def train_on_corpora(corpora: Sequence[Corpus], fitting: Fitting, workers: Worke
     return train_with_folds(corpora, fitting, workers)[0]
 
 
-def train_tagger(documents: Sequence[Document], *, workers: Workers | None = None) -> StructuredTagger:
-    """A tagger for the classes of some labelled documents."""
+def train_tagger(
+    documents: Sequence[Document],
+    *,
+    start: str | os.PathLike[str] | Tagger | None = None,
+    workers: Workers | None = None,
+) -> StructuredTagger:
+    """A tagger for the classes of some labelled documents.
+
+    With `start`, which is "shipped", a model's file or a model, it is that model as corrected by the documents.
+    """
+    documents = [each.with_shortest_spans() for each in documents]
+    if start is not None:
+        return corrected_tagger(starting_model(start), documents)
     full_text = len(documents) >= _FEWEST_ARTICLES and median(len(each.text) for each in documents) >= _FULL_TEXT
-    return train_on_corpora(
-        [Corpus([each.with_shortest_spans() for each in documents], full_text=full_text)],
-        Fitting(),
-        workers or Workers(),
-    )
+    return train_on_corpora([Corpus(documents, full_text=full_text)], Fitting(), workers or Workers())
