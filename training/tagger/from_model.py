@@ -81,7 +81,7 @@ def _mostly_unmarked(features: TokenFeatures, labels: I32, marked: I64) -> list[
     return [key for key, count in zip(words.tolist(), counts.tolist(), strict=True) if unmarked[key] > count]
 
 
-class _Spellings:
+class _Markings:
     """What the documents say of each spelling, by its key."""
 
     def __init__(self) -> None:
@@ -131,15 +131,15 @@ def corrected_tagger(start: StructuredTagger, documents: Sequence[Document]) -> 
     """A tagger that has learnt some more documents, in which every name of its classes is marked."""
     if not any(each.text.strip() for each in documents):
         raise ProtdexError("The gold data has no text to learn from. docs/training.md has the formats.")
-    spellings = _Spellings()
+    markings = _Markings()
     for batch, its in in_batches(_in_classes(documents, start.classes)):
         features = TokenFeatures(batch, start.background)
-        spellings.add(features, token_labels(features.tokens, its, start.classes), start.token_spans(features))
-    if undecided := sorted(spellings.undecided().values()):
+        markings.add(features, token_labels(features.tokens, its, start.classes), start.token_spans(features))
+    if undecided := sorted(markings.undecided().values()):
         more = f" and {len(undecided) - _LISTED:,} more" * (len(undecided) > _LISTED)
         warnings.warn(
             f"Not learnt, and still judged by their context: {', '.join(undecided[:_LISTED])}{more}. Each is a letter "
             "or a number, or is marked only in some places. To settle a name, mark it everywhere or nowhere.",
             stacklevel=3,
         )
-    return replace(start, learnt_names=spellings.learnt_names(start.learnt_names))
+    return replace(start, learnt_names=markings.learnt_names(start.learnt_names))
