@@ -2,76 +2,111 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.native.bits import wide
-from protdex.indexer.native.kernels import kernel
+from protdex.indexer.native.kernels import inline, kernel
+from protdex.indexer.native.ranges import pack_pairs, unpack_pairs
 from protdex.indexer.native.types import F32, F64, U8, Bundle
 from protdex.indexer.segments.array_file import as_json, from_json
 
 DEPTH = 6
 LEAVES = 1 << DEPTH
-_AT_ONCE = 8  # examples, whose walks down a tree the processor overlaps
+_AT_ONCE = 1024  # examples, whose features then stay in the cache
+_NO_SPLIT = 255  # the rank of an infinite threshold. Training gives a feature fewer others than that.
 
 Features = dict[str, NDArray[Any]]  # a value for each example, by feature
 
 
 @dataclass(frozen=True)
-class _Nodes(Bundle):
-    """Full trees, with `LEAVES` cells each. The root is cell 1, and the children of cell i are 2i and 2i + 1."""
+class _Forest(Bundle):
+    """Trees with each threshold as its rank among its feature's, so that one instruction compares many examples."""
 
+    features: U8
+    ranks: U8
+    values: F32
+    cut_features: U8  # for each distinct threshold
+    cuts: F32
+
+
+@inline
+def _rank_values(forest: _Forest, columns: F32, count: int, first: int, size: int, ranks: U8) -> None:
+    """For each feature of some examples, count the thresholds that it is above."""
+    for at in range(len(ranks)):
+        ranks[at] = 0
+    for cut in range(len(forest.cuts)):
+        feature, threshold = wide(forest.cut_features[cut]), forest.cuts[cut]
+        for example in range(size):
+            ranks[np.uint64(feature * _AT_ONCE + example)] += (
+                columns[np.uint64(feature * count + first + example)] > threshold
+            )
+
+
+@inline
+def _find_leaves(forest: _Forest, tree: int, ranks: U8, size: int, leaves: U8) -> None:
+    """Put each split to all examples. Each has the first leaf that it can still reach, which tells its node too."""
+    for example in range(size):
+        leaves[np.uint64(example)] = 0
+    for depth in range(DEPTH):
+        half = np.uint8(LEAVES >> depth + 1)
+        for node in range(1 << depth):
+            cell, leaf = tree + (1 << depth) + node, np.uint8(2 * half * node)
+            rank, column = forest.ranks[cell], wide(forest.features[cell]) * _AT_ONCE
+            for example in range(0 if rank == _NO_SPLIT else size):
+                turns = (leaves[np.uint64(example)] == leaf) & (ranks[np.uint64(column + example)] > rank)
+                leaves[np.uint64(example)] += half * turns
+
+
+@kernel
+def _add_trees(forest: _Forest, columns: F32, ranks: U8, leaves: U8, totals: F64) -> int:
+    for first in range(0, len(totals), _AT_ONCE):
+        size = min(_AT_ONCE, len(totals) - first)
+        _rank_values(forest, columns, len(totals), first, size, ranks)
+        for tree in range(0, len(forest.values), LEAVES):
+            _find_leaves(forest, tree, ranks, size, leaves)
+            for example in range(size):
+                totals[np.uint64(first + example)] += forest.values[np.uint64(tree + leaves[np.uint64(example)])]
+    return 0
+
+
+def feature_table(features: Features, wanted: Sequence[str]) -> F32:
+    """Some features as a matrix with a row for each example. A feature's values lie together in memory."""
+    return np.array([features[name] for name in wanted], np.float32).T
+
+
+@dataclass(frozen=True)
+class BoostedTrees:
+    """A classifier of full trees of `LEAVES` cells. The root is cell 1, and cell i has children 2i and 2i + 1."""
+
+    inputs: list[str]  # the names of the features that it takes
     features: U8
     thresholds: F32  # a greater value goes to the second child
     values: F32  # of the leaves
 
-
-@kernel
-def _add_trees(nodes: _Nodes, examples: F32, width: int, at: U8, totals: F64) -> int:
-    for first in range(0, len(totals), _AT_ONCE):
-        for tree in range(0, len(nodes.values), LEAVES):
-            for example in range(_AT_ONCE):
-                at[np.uint64(example)] = 1
-            for _ in range(DEPTH):
-                for example in range(_AT_ONCE):
-                    node = wide(at[np.uint64(example)])
-                    cell = np.uint64(tree + node)
-                    value = examples[np.uint64((first + example) * width + nodes.features[cell])]
-                    at[np.uint64(example)] = 2 * node + (value > nodes.thresholds[cell])
-            for example in range(_AT_ONCE):
-                totals[np.uint64(first + example)] += nodes.values[np.uint64(tree + at[np.uint64(example)] - LEAVES)]
-    return 0
-
-
-def feature_table(features: Features, wanted: Sequence[str], rows: int | None = None) -> F32:
-    """Some features as a matrix with a row for each example, and rows of zeros up to `rows`."""
-    columns = np.zeros((len(wanted), len(features[wanted[0]]) if rows is None else rows), np.float32)
-    for column, name in zip(columns, wanted, strict=True):
-        column[: len(features[name])] = features[name]
-    return np.ascontiguousarray(columns.T)
-
-
-class BoostedTrees(NamedTuple):
-    """A classifier, with the names of the features that it takes."""
-
-    inputs: list[str]
-    features: U8
-    thresholds: F32
-    values: F32
+    @cached_property
+    def _forest(self) -> _Forest:
+        is_split, ranks = np.isfinite(self.thresholds), np.full(len(self.features), _NO_SPLIT, np.uint8)
+        thresholds, numbers = np.unique(self.thresholds[is_split], return_inverse=True)
+        pairs, cuts = np.unique(pack_pairs(self.features[is_split], numbers), return_inverse=True)
+        features, numbers = unpack_pairs(pairs)
+        ranks[is_split] = cuts - features.searchsorted(features)[cuts]
+        return _Forest(self.features, ranks, self.values, features.astype(np.uint8), thresholds[numbers])
 
     def probabilities(self, features: Features) -> F64:
         """The probability of a yes for each example."""
-        count = len(features[self.inputs[0]])
-        totals = np.zeros(count + -count % _AT_ONCE)
-        examples = feature_table(features, self.inputs, len(totals)).reshape(-1)
-        _add_trees(_Nodes(*self[1:]), examples, len(self.inputs), np.empty(_AT_ONCE, np.uint8), totals)
-        return np.asarray(0.5 + 0.5 * np.tanh(totals[:count] / 2))
+        columns = feature_table(features, self.inputs).T
+        totals, room = np.zeros(columns.shape[1]), np.empty((len(columns) + 1, _AT_ONCE), np.uint8)
+        _add_trees(self._forest, columns.reshape(-1), room[1:].reshape(-1), room[0], totals)
+        return np.asarray(0.5 + 0.5 * np.tanh(totals / 2))
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         """The arrays to store, by name."""
-        return {prefix + name: value for name, value in (self._asdict() | {"inputs": as_json(self.inputs)}).items()}
+        nodes = {prefix + name: getattr(self, name) for name in ("features", "thresholds", "values")}
+        return {prefix + "inputs": as_json(self.inputs), **nodes}
 
     @classmethod
     def read(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
