@@ -1,6 +1,7 @@
 """The keys under which a gene table lists a name, and the looser ones under which a name in a text is sought."""
 
 import re
+import struct
 import zlib
 from enum import IntEnum
 from functools import lru_cache
@@ -9,15 +10,16 @@ from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup.spelling.affixes import without_descriptors, without_isoform, without_marks
 from protdex.lookup.spelling.keys import as_latin, form_key, lettered, skeleton_of
 
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)[-‐–/ ,:]+(?=\d)")
+_BETWEEN_DIGITS = re.compile(r"[-‐–/ ,:](?<=\d.)[-‐–/ ,:]*(?=\d)")
 _BREAK = re.compile(r"[\W_]+")
-_GAP = re.compile(r"[\s/]+")
+_GAP = re.compile(r"[\s/]")
 # IL 2, IFN γ, I kappa B
 _SPACED_SYMBOL = re.compile(
     r"(?:[A-Z][A-Za-z]*[A-Z]|[A-Za-z-]{5,}) (?:\d|[α-ω]|alpha|beta|gamma)\w{0,2}"
     r"|[A-Z]+[ -]?(?:alpha|beta|gamma|kappa) [A-Z\d]{1,2}"
 )
 _PIECE = re.compile(r"\d+|[α-ω]|[^\W\dα-ω_]+")
+_LONG_PIECE = re.compile(r"[A-Za-z]{4}|\d{4}")
 _ROMAN = {
     numeral: str(number)
     for number, numeral in enumerate(
@@ -27,6 +29,8 @@ _ROMAN = {
 _EMPTY_WORDS = frozenset(
     ["the", "of", "and", "for", "protein", "subunit", "type", "family", "member", "homolog", "gene", "chain", "isoform"]
 )
+# A key's hash, its `Match`, the three of `written_as`, and whether a listed name needs a break to fit.
+SOUGHT_KEY = struct.Struct("6q")
 
 
 class Match(IntEnum):
@@ -38,6 +42,9 @@ class Match(IntEnum):
     IN_ANY_ORDER = 3  # β-actin for "actin beta"
     WITHOUT_ISOFORM = 4  # LC3-II
     BY_DEFINITION = 5  # through the other half of an abbreviation's definition; that half's own match is added
+
+
+_UNMARKED = Match.AS_WRITTEN, Match.WITHOUT_DESCRIPTORS
 
 
 class Case(IntEnum):
@@ -53,21 +60,24 @@ class Case(IntEnum):
 @lru_cache(1 << 16)
 def gene_key(name: str) -> str:
     """What all spellings of a gene's name share. CD3/4 is not CD34, and Nkx2-5 is Nkx2.5."""
-    return form_key(skeleton_of(_BETWEEN_DIGITS.sub(".", name)))
+    return form_key(skeleton_of(name if name.isalnum() else _BETWEEN_DIGITS.sub(".", name)))
 
 
 def unordered_key(name: str) -> str:
     """The sorted words of a name that has real words, without empty ones and with Roman numerals as digits."""
-    words = [as_latin(word) for word in _PIECE.findall(lettered(name))]
-    if len(words) < 2 or (max(map(len, words)) < 4 and " " not in name):
+    if " " not in name and name.isascii() and not _LONG_PIECE.search(name):  # most symbols, told quickly
         return ""
-    kept = (word[:-1] if len(word) > 4 and word[-1] == "s" else _ROMAN.get(word, word) for word in words)
-    return "~" + " ".join(sorted(word for word in kept if word not in _EMPTY_WORDS))
+    words = _PIECE.findall(lettered(name))
+    if len(words) < 2 or (" " not in name and max(map(len, words)) < 4):
+        return ""
+    words = as_latin(" ".join(words)).split(" ")
+    kept = [word[:-1] if len(word) > 4 and word[-1] == "s" else _ROMAN.get(word, word) for word in words]
+    return "~" + " ".join(sorted([word for word in kept if word not in _EMPTY_WORDS]))
 
 
 def key_hash(key: str) -> int:
     """A key as 40 bits."""
-    encoded = key.encode(errors="replace")
+    encoded = key.encode("utf-8", "replace")
     return zlib.crc32(encoded) << 8 | zlib.adler32(encoded) % 251
 
 
@@ -91,35 +101,39 @@ def depends_on_case(name: str) -> bool:
 def written_as(name: str) -> tuple[int, int, int]:
     """What a table keeps of how a name is written: a byte of the hash of its skeleton, its case and its breaks."""
     skeleton = skeleton_of(name)
-    return zlib.crc32(skeleton.encode(errors="replace")) & 0xFF, case_of(skeleton), min(len(_BREAK.findall(name)), 7)
+    breaks = 0 if name.isalnum() else min(len(_BREAK.findall(name)), 7)
+    return zlib.crc32(skeleton.encode("utf-8", "replace")) & 0xFF, case_of(skeleton), breaks
 
 
-def _readings(name: str, loosely: bool) -> dict[str, Match]:
-    """What a name may be read as, with the closest way to each reading."""
-    core, readings = without_descriptors(name), {name: Match.AS_WRITTEN}
-    readings.setdefault(core, Match.WITHOUT_DESCRIPTORS)
+def _readings(name: str, loosely: bool) -> list[tuple[str, Match]]:
+    """What a name may be read as, from the closest way to the loosest. A reading may come several times."""
+    core, readings = without_descriptors(name), [(name, Match.AS_WRITTEN)]
+    if core != name:
+        readings.append((core, Match.WITHOUT_DESCRIPTORS))
     for each in without_marks(core):
-        readings.setdefault(each, Match.WITHOUT_MARKS)
-    if loosely:
-        readings.setdefault(without_isoform(core), Match.WITHOUT_ISOFORM)
+        if each != core:
+            readings.append((each, Match.WITHOUT_MARKS))
+    if loosely and (stem := without_isoform(core)) != core:
+        readings.append((stem, Match.WITHOUT_ISOFORM))
     return readings
 
 
 @lru_cache(1 << 17)
-def sought_keys(name: str, loosely: bool) -> list[tuple[int, ...]]:
-    """Each key to seek a name under: its hash, the `Match`, its `written_as`, and the breaks that a listed name needs.
+def sought_keys(name: str, loosely: bool) -> bytes:
+    """Each key to seek a name under, as a `SOUGHT_KEY`.
 
-    A space joins two words into a name only where the listed name has a break too, so `at 1` is not AT1. Only
-    `loosely` is a name sought with its words in any order, or without its isoform.
+    Only `loosely` is a name sought with its words in any order, or without its isoform.
     """
-    found: dict[str, tuple[int, ...]] = {}
-    for text, match in _readings(name, loosely).items():
+    found: dict[str, bytes] = {}
+    for text, match in _readings(name, loosely):
+        written = written_as(text)
         if (key := gene_key(text)) and key not in found:
-            needed = 0 if _SPACED_SYMBOL.fullmatch(text) else min(len(_GAP.findall(text)), 2)
-            found[key] = key_hash(key), match, *written_as(text), needed - (needed > 1)
-        if loosely and match <= Match.WITHOUT_DESCRIPTORS and len(key := unordered_key(text)) > 3:
-            found.setdefault(key, (key_hash(key), Match.IN_ANY_ORDER, *written_as(text), 0))
-    return list(found.values())
+            # A space joins two words into a name only where the listed name has a break too, so `at 1` is not AT1.
+            needs_break = not text.isalnum() and bool(_GAP.search(text)) and not _SPACED_SYMBOL.fullmatch(text)
+            found[key] = SOUGHT_KEY.pack(key_hash(key), match, *written, needs_break)
+        if loosely and match in _UNMARKED and len(key := unordered_key(text)) > 3:
+            found.setdefault(key, SOUGHT_KEY.pack(key_hash(key), Match.IN_ANY_ORDER, *written, False))
+    return b"".join(found.values())
 
 
 def case_fits(query: str, name: str) -> bool:

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import equal_runs, pack_pairs, pick_rows
+from protdex.indexer.native.ranges import pack_pairs, pick_rows, spread, unpack_pairs
 from protdex.indexer.native.types import I64, U8
 from protdex.lookup import shipped
 from protdex.lookup.genes.gene import FAMILY_PREFIX, Gene
 from protdex.lookup.genes.name_keys import (
+    SOUGHT_KEY,
     Case,
     depends_on_case,
     gene_key,
@@ -86,16 +87,17 @@ class Listings(NamedTuple):
 
     def only(self, kept: NDArray[Any]) -> Self:
         """The listings that a mask or some numbers pick."""
-        return pick_rows(self, kept)
+        return pick_rows(self, np.flatnonzero(kept) if kept.dtype == bool else kept)  # numbers pick faster
 
 
-def _without_other_words(found: Listings, names: Sequence[str]) -> Listings:
+def _are_other_words(found: Listings, names: Sequence[str]) -> NDArray[np.bool_]:
     """pKa is not PKA. But a name in that very case is its gene's symbol too, if the gene lists it both ways."""
-    clashing = np.flatnonzero(found.case_clash)
-    other = clashing[np.array([depends_on_case(names[each]) for each in found.names[clashing].tolist()], bool)]
-    pairs, kept = pack_pairs(found.names, found.genes), np.ones(len(found.names), bool)
-    kept[other] = np.isin(pairs[other], pairs[found.same_case])
-    return found.only(kept)
+    by_case, clashing = np.zeros(len(names), bool), np.flatnonzero(np.bincount(found.names[found.case_clash]))
+    by_case[clashing] = [depends_on_case(names[each]) for each in clashing.tolist()]
+    other, same = (by_case[found.names] & each for each in (found.case_clash, found.same_case))
+    pairs = pack_pairs(found.names, found.genes)
+    other[other] = ~np.isin(pairs[other], pairs[same])
+    return np.asarray(other)
 
 
 def without_version(identifier: str) -> str:
@@ -131,6 +133,8 @@ class GeneTable:
         self.groups: NDArray[np.int32] = arrays["groups"]
         self.products: U8 = arrays["products"]
         self.articles: NDArray[np.uint16] = arrays["articles"]
+        # Views give one item several times as fast as arrays do.
+        self._records, self._record_starts = arrays["records"].data, arrays["record_starts"].data
 
     def __len__(self) -> int:
         return len(self.groups)
@@ -193,8 +197,7 @@ class GeneTable:
         return cls(file.arrays, file.checksum)
 
     def _fields(self, number: int) -> list[str]:
-        start, end = self.arrays["record_starts"][number : number + 2]
-        return str(self.arrays["records"][start:end].data, "utf-8").split("\n")
+        return str(self._records[self._record_starts[number] : self._record_starts[number + 1]], "utf-8").split("\n")
 
     def gene(self, number: int) -> Gene:
         """The gene or family with a number."""
@@ -204,52 +207,70 @@ class GeneTable:
 
     def symbol(self, number: int) -> str:
         """The symbol that results show: the human one for a mammal's gene, and otherwise its own."""
-        shown = self.groups[number] if is_mammal(self.organisms[number]) else number
-        return self._fields(shown)[0].partition(_SEPARATOR)[0]
+        return self.summary(number)[0]
+
+    def summary(self, number: int) -> tuple[str, str, str, tuple[str, ...]]:
+        """A gene's `symbol`, full name, taxon and identifiers."""
+        names, identifiers, _, taxon, full_name = self._fields(number)
+        if (group := self.groups.item(number)) != number and is_mammal(self.organisms.item(number)):
+            names = self._fields(group)[0]
+        listed = tuple(identifiers.split(_SEPARATOR)) if identifiers else ()
+        return names.partition(_SEPARATOR)[0], full_name, taxon, listed
 
     def describe(self, number: int) -> tuple[str, tuple[str, ...], str]:
         """The symbol, the identifiers and the taxon that results show."""
-        _, identifiers, _, taxon, _ = self._fields(number)
-        return self.symbol(number), tuple(identifiers.split(_SEPARATOR)) if identifiers else (), taxon
+        symbol, _, taxon, identifiers = self.summary(number)
+        return symbol, identifiers, taxon
 
     def organism_name(self, number: int) -> str:
         """The scientific name of a gene's organism, if it has one that is known."""
         return "" if self.organisms[number] == NO_ORGANISM else ORGANISMS[self.organisms[number]].name
 
+    def _rows(self, hashes: I64) -> tuple[I64, I64]:
+        """Each pair of the number of a `key_hash` and a listing under it."""
+        # Rising keys are found twice as fast.
+        keys, wanted = self.arrays["name_keys"], (hashes >> 8).astype(np.uint32)
+        order, (starts, ends) = wanted.argsort(), np.empty((2, len(wanted)), np.int64)
+        starts[order], ends[order] = (keys.searchsorted(wanted[order]), keys.searchsorted(wanted[order], "right"))
+        key, row = spread(starts, ends)
+        checked = self.arrays["name_checks"][row] == hashes[key] & 0xFF
+        return key[checked], row[checked]
+
+    def by_key(self, keys: Iterable[str]) -> tuple[I64, I64]:
+        """Each distinct pair of the number of a `gene_key` and a gene that has a name with it."""
+        key, row = self._rows(np.fromiter(map(key_hash, keys), np.int64))
+        return unpack_pairs(np.unique(pack_pairs(key, self.arrays["name_genes"][row])))
+
     def with_keys(self, keys: Iterable[str]) -> list[int]:
         """The genes that have a name with any of some `gene_key`s."""
-        hashes = np.fromiter(map(key_hash, keys), np.int64)
-        key, row = equal_runs(self.arrays["name_keys"], (hashes >> 8).astype(np.uint32))
-        return sorted(
-            set(self.arrays["name_genes"][row[self.arrays["name_checks"][row] == hashes[key] & 0xFF]].tolist())
-        )
+        return sorted(set(self.by_key(keys)[1].tolist()))
 
     def listings(self, names: Sequence[str], loosely: bool = True) -> Listings:
         """The genes that each name can lead to, by any of its `sought_keys`."""
         sought = [sought_keys(name, loosely) for name in names]
-        hashes, matches, spellings, cases, breaks, needed = (
-            np.array([row for rows in sought for row in rows], np.int64).reshape(-1, 6).T
+        hashes, matches, spellings, cases, breaks, needed = np.frombuffer(b"".join(sought), np.int64).reshape(-1, 6).T
+        owners = np.repeat(
+            np.arange(len(names)), np.fromiter(map(len, sought), np.int64, len(names)) // SOUGHT_KEY.size
         )
-        owners = np.repeat(np.arange(len(names)), np.fromiter(map(len, sought), np.int64, len(names)))
-        key, row = equal_runs(self.arrays["name_keys"], (hashes >> 8).astype(np.uint32))
+        key, row = self._rows(hashes)
+        fits = self.arrays["name_traits"][row] & 3 >= needed[key]
+        key, row = key[fits], row[fits]
         traits = self.arrays["name_traits"][row].astype(np.int64)
         same_case, listed_cases = self.arrays["name_spellings"][row] == spellings[key], traits >> 2 & 7
         same_case &= listed_cases == cases[key]
         clash = ~same_case & (cases[key] >= Case.MIXED) & (listed_cases != cases[key])
         genes, extra_breaks = self.arrays["name_genes"][row].astype(np.int64), np.minimum(breaks[key], 3) - (traits & 3)
         found = Listings(owners[key], genes, matches[key], traits >> 5, same_case, listed_cases, clash, extra_breaks)
-        found = found.only((self.arrays["name_checks"][row] == hashes[key] & 0xFF) & (traits & 3 >= needed[key]))
-        return _without_other_words(found, names)
+        return found.only(~_are_other_words(found, names))
 
     def identified(self, identifier: str) -> list[int]:
         """The genes that have an identifier, such as HGNC:11998, P04637 or ENSG00000141510.18."""
         keys = _identifier_keys(without_version(identifier.strip()))
-        wanted = np.array([zlib.crc32(keys[-1].encode(errors="replace"))], np.uint32)
+        wanted, listed = np.uint32(zlib.crc32(keys[-1].encode(errors="replace"))), self.arrays["identifier_keys"]
+        genes = self.arrays["identifier_genes"][listed.searchsorted(wanted) : listed.searchsorted(wanted, "right")]
         return [
             number
-            for number in self.arrays["identifier_genes"][
-                equal_runs(self.arrays["identifier_keys"], wanted)[1]
-            ].tolist()
+            for number in genes.tolist()
             if any(
                 keys[0] in _identifier_keys(each)
                 for each in _SEPARATOR.join(self._fields(number)[1:3]).split(_SEPARATOR)

@@ -193,18 +193,17 @@ class GeneChoice:
             look_up_rows(present, np.arange(1, len(present) + 1), pack_pairs(self._articles, self._priors.clip(0)))
             * known,
         )
+        likely = present[presence > 0.4], presence[presence > 0.4]
         gene, partners, strengths = usage.cited_with(distinct)
-        together = (
-            look_up_rows(present, presence * (presence > 0.4), pack_pairs(present[gene] >> 32, partners)) * strengths
-        )
+        together = look_up_rows(*likely, pack_pairs(present[gene] >> 32, partners)) * strengths
         features["cited with"] = np.append(0, np.bincount(gene, together, len(present)))[row_of]
         features["most cited with"] = np.append(0, group_max(gene, together, len(present)))[row_of]
         shipped = GeneTable.shipped().arrays
         gene, at = equal_runs(shipped["families"], distinct.astype(np.int32))
         members = pack_pairs(present[gene] >> 32, shipped["members"][at])
-        features["members in article"] = np.append(
-            0, np.bincount(gene, look_up_rows(present, presence * (presence > 0.4), members), len(present))
-        )[row_of]
+        features["members in article"] = np.append(0, np.bincount(gene, look_up_rows(*likely, members), len(present)))[
+            row_of
+        ]
         return features
 
     def _agreement(self, organisms: U8) -> F64:

@@ -1,5 +1,6 @@
 """The names that linking knows: the shipped table's, or those of a user's own table."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -17,6 +18,8 @@ from protdex.lookup.linking.model import LinkingModel
 from protdex.lookup.linking.usage import Usage, name_hashes
 from protdex.lookup.spelling.affixes import without_sure_marks
 from protdex.lookup.spelling.word_lists import listed
+
+_NUMBERS, _LETTERS = "1234", "abcd"  # as many of each
 
 
 @dataclass(frozen=True)
@@ -53,20 +56,15 @@ class KnownNames:
                 cores[number] = texts[number]
         return cores
 
-    def siblings(self, name: str) -> list[int]:
-        """The human genes that are a name with a number or a letter, if there are several: those of `presenilin`."""
-        table, key = self.table, gene_key(name)
-        for endings in _endings(key):
-            named = (table.with_keys([key + each]) for each in endings)
-            sole = {its[0] for genes in named if len(its := [n for n in genes if table.organisms[n] == HUMAN]) == 1}
-            if len(sole) > 1:
-                return sorted(sole)
-        return []
-
-    def may_be_siblings(self, names: Iterable[str]) -> list[int]:
-        """Some genes among which are the `siblings` of all the names, found in one step."""
-        keys = set(map(gene_key, names))
-        return self.table.with_keys(key + each for key in keys for endings in _endings(key) for each in endings)
+    def siblings(self, names: Iterable[str]) -> dict[str, set[int]]:
+        """The human genes that are a name with a number or a letter, for names such as `presenilin` with several."""
+        sought = [(name, gene_key(name), endings) for name in set(names) for endings in _endings(gene_key(name))]
+        key, genes = self.table.by_key([stem + each for _, stem, endings in sought for each in endings])
+        key, genes = (each[self.table.organisms[genes] == HUMAN] for each in (key, genes))
+        is_sole, found = np.bincount(key)[key] == 1, defaultdict[int, set[int]](set)
+        for number, gene in zip((key[is_sole] // len(_LETTERS)).tolist(), genes[is_sole].tolist(), strict=True):
+            found[number].add(gene)
+        return {sought[number][0]: its for number, its in reversed(found.items()) if len(its) > 1}
 
     def is_english(self, word: str) -> bool:
         """Whether a word in lower case is English."""
@@ -93,8 +91,8 @@ class KnownNames:
 
 
 def _endings(key: str) -> tuple[str, ...]:
-    """The sets of characters that can tell apart the genes of a stem."""
-    return ("abcd",) if key[-1:].isdigit() else ("1234", "abcd")
+    """The sets of characters that can tell apart the genes of a stem. The first that does so counts."""
+    return (_LETTERS,) if key[-1:].isdigit() else (_NUMBERS, _LETTERS)
 
 
 def _shipped_groups(table: GeneTable) -> I64:

@@ -36,14 +36,22 @@ class Definitions(NamedTuple):
 
 def spelling_features(texts: list[str], usage: Usage) -> Features:
     """What a name's spelling says, in any article."""
-    shapes = np.array(
-        [
-            (len(text), case_of(text), sum(map(str.isdigit, text)), text.count(" "), "-" in text, text[-1].isdigit())
-            for text in texts
-        ]
-    ).reshape(-1, 6)
-    names = "length", "case", "digits", "spaces", "has dash", "ends in digit"
-    return dict(zip(names, shapes.T, strict=True)) | usage.of_spellings(spelling_hashes(texts))
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    characters, ends = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<U1"), lengths.cumsum()
+    is_digit = np.char.isdigit(characters)
+
+    def count(chosen: NDArray[np.bool_]) -> I64:
+        return np.asarray(np.diff(chosen.cumsum()[ends - 1], prepend=0))
+
+    return {
+        "length": lengths,
+        "case": np.fromiter(map(case_of, texts), np.int64, len(texts)),
+        "digits": count(is_digit),
+        "spaces": count(characters == " "),
+        "has dash": count(characters == "-").clip(max=1),
+        "ends in digit": is_digit[ends - 1].astype(np.int64),
+        **usage.of_spellings(spelling_hashes(texts)),
+    }
 
 
 class ArticleNames:
@@ -68,7 +76,8 @@ class ArticleNames:
         self.articles, self.strings = articles[self.firsts], strings[self.firsts]
         self.ruled_out, self.counts = spans.ruled_out[self.firsts], np.bincount(self.of_span)
         self.starts, self.stops = byte_bounds(features, spans.firsts, spans.ends)
-        usually = self.usage.of_spellings(spelling_hashes(self.texts))["corpus tagged"][strings]
+        self._spelling = spelling_features(self.texts, self.usage)
+        usually = self._spelling["corpus tagged"][strings]
         has_marks &= (usually == 0) | (usually > SELDOM_TAGGED)  # siCtrl is no gene's knockdown
         self.confidence = np.maximum(spans.tagged + spans.extends, _MARKED * has_marks)  # in each span
         self.tagged = self.highest(self.confidence) * (self.ruled_out < 0)
@@ -185,7 +194,7 @@ class ArticleNames:
         for name, model in (("abbreviations", AGAINST_ABBREVIATIONS), ("words", AGAINST_WORDS)):
             features[f"mean context against {name}"] = self.mean(self.contexts[:, model])
             features[f"best context against {name}"] = self.highest(self.contexts[:, model], -20)
-        features |= {name: each[self.strings] for name, each in spelling_features(self.texts, self.usage).items()}
+        features |= {name: each[self.strings] for name, each in self._spelling.items()}
         usual = np.where(features["corpus context"] > 0, (features["corpus context"] - 16.0) * 8 / 30, 0)
         features["context beside usual"] = features["mean context against abbreviations"] - usual
         return features | self.definition_features()

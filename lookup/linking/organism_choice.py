@@ -41,12 +41,17 @@ IS_OTHER_HOST = ~_IS_MICROBE & ~IS_VERTEBRATE
 _OFFERED = 4  # of the organisms that an article names, the most that a name is offered without having a gene in them
 
 
+def distinct(numbers: I64) -> I64:
+    """The distinct ones of some numbers from 0 up, rising. `np.unique` hashes them, which takes six times as long."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1) > 0]
+
+
 def article_words(features: TokenFeatures, bounds: I64) -> tuple[I64, I64]:
     """Each pair of the number of a run of tokens and a hashed word that it has."""
     units = np.searchsorted(features.tokens.units, bounds)
     pairs = owners(units) * len(features.strings) + features.strings.of_unit[units[0] : units[-1]]
-    pairs.sort()
-    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(features.strings))
+    return np.divmod(distinct(pairs), len(features.strings))
 
 
 def hashed_words(features: TokenFeatures, strings: I64) -> I64:
@@ -59,10 +64,10 @@ def _sums(cells: I64, weights: NDArray[Any], wanted: I64) -> tuple[F64, F64]:
 
     Matrices of articles by organisms would take most of the time where articles are as short as a sentence.
     """
-    distinct, which = np.unique(cells, return_inverse=True)
-    sums, articles = np.bincount(which, weights, len(distinct)).astype(np.float64), wanted >> 32
-    count = max(distinct.max(initial=0) >> 32, articles.max(initial=0)) + 1
-    return look_up_rows(distinct, sums, wanted), group_max(distinct >> 32, sums, count)[articles]
+    filled, which = np.unique(cells, return_inverse=True)
+    sums, articles = np.bincount(which, weights, len(filled)).astype(np.float64), wanted >> 32
+    count = max(filled.max(initial=0) >> 32, articles.max(initial=0)) + 1
+    return look_up_rows(filled, sums, wanted), group_max(filled >> 32, sums, count)[articles]
 
 
 class OrganismOptions(NamedTuple):
@@ -147,7 +152,7 @@ class ArticleOrganisms:
             ("listed", written),
             ("symbols", written & listings.same_case & (listings.sources == Source.SYMBOL)),
         ):
-            its, organism = unpack_pairs(np.unique(pack_pairs(listings.names[kept], listed_in[kept])))
+            its, organism = unpack_pairs(distinct(pack_pairs(listings.names[kept], listed_in[kept])))
             cells, sharing = pack_pairs(names.articles[its], organism), np.bincount(its)[its] if len(its) else its
             for how, weights in (("", sure[its]), (" alone", sure[its] / sharing**2)):
                 share, best = (each / totals for each in _sums(cells, weights, wanted))
@@ -201,7 +206,7 @@ class ArticleOrganisms:
         self, listings: Listings, table: GeneTable, name_features: Features, chosen: Sequence[int]
     ) -> OrganismOptions:
         """The options of every name that has a listing. They are the `chosen` organisms, if a user chose some."""
-        names, listed = self._names, np.unique(listings.names)
+        names, listed = self._names, distinct(listings.names)
         listings = listings.only(table.organisms[listings.genes] != NO_ORGANISM)
         organisms = table.organisms[listings.genes].astype(np.int64)
         if chosen:
@@ -215,7 +220,7 @@ class ArticleOrganisms:
             offered[:, [HUMAN, MOUSE]] = True
             own = self._brought(listings, organisms)
         name, organism = np.nonzero(offered[names.articles[listed]])
-        pairs = np.union1d(pack_pairs(listed[name], organism), pack_pairs(listings.names[own], organisms[own]))
+        pairs = distinct(np.append(pack_pairs(listed[name], organism), pack_pairs(listings.names[own], organisms[own])))
         name, organism = unpack_pairs(pairs)
         features = self._article_features(listings, organisms, names.articles[name], organism)
         rows = look_up_rows(pairs, np.arange(1, len(pairs) + 1), pack_pairs(listings.names, organisms))

@@ -1,6 +1,5 @@
 """How likely each meaning of a name is: what the models say, corrected where their training data cannot teach them."""
 
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,14 +98,13 @@ def _is_one_of_several(evidence: Evidence, options: GeneOptions, among: NDArray[
     among = among & (features["closeness in its organism"] < _OWN_NAME - 0.5) & (features["gold count"] <= 2)
     among &= (features["is symbol in its case"] == 0) | (features["closeness in human"] < _OWN_NAME)
     among &= ~np.isin(table.organisms[options.genes], NO_MAMMALS) & (features["product"] != Product.FAMILY)
-    stems = (names.texts[each] for each in names.strings[options.names[among]].tolist())
-    among &= np.isin(options.groups, evidence.known.may_be_siblings(stems))
-    siblings_of = cache(evidence.known.siblings)
-    for option in np.flatnonzero(among).tolist():
-        group, name = options.groups[option], names.texts[names.strings[options.names[option]]]
-        siblings = siblings_of(name)
-        others = table.articles[[each for each in siblings if each != group]].sum()
-        among[option] = group in siblings and table.articles[group] < _BEST_KNOWN * others
+    stems = [names.texts[each] for each in names.strings[options.names[among]].tolist()]
+    siblings_of = evidence.known.siblings(stems)
+    for option, group, stem in zip(np.flatnonzero(among).tolist(), options.groups[among].tolist(), stems, strict=True):
+        siblings = siblings_of.get(stem, set())
+        among[option] = (
+            group in siblings and table.articles[group] < _BEST_KNOWN * table.articles[list(siblings - {group})].sum()
+        )
     return among
 
 

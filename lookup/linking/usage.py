@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -35,7 +36,7 @@ WORD_STEP = 1 / 16  # of a stored weight of a word
 
 def text_hashes(texts: Iterable[str]) -> U32:
     """The checksum of each text."""
-    return np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.uint32)
+    return np.fromiter(map(zlib.crc32, [text.encode("utf-8", "replace") for text in texts]), np.uint32)
 
 
 def spelling_hashes(names: Iterable[str]) -> U32:
@@ -43,9 +44,14 @@ def spelling_hashes(names: Iterable[str]) -> U32:
     return text_hashes(map(skeleton_of, names))
 
 
+@lru_cache(1 << 16)
+def _name_hash(name: str) -> int:
+    return zlib.crc32(gene_key(name).encode("utf-8", "replace"))
+
+
 def name_hashes(names: Iterable[str]) -> U32:
     """A hash that all spellings of each name share."""
-    return text_hashes(map(gene_key, names))
+    return np.fromiter(map(_name_hash, names), np.uint32)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.article import Article, Section
+from protdex.indexer.article import Article
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.inputs.strings import as_utf8
 from protdex.indexer.native.ranges import equal_runs
@@ -27,9 +27,9 @@ from protdex.lookup.tagger.token_features import TokenFeatures
 
 Ranked = list[tuple[int, float | None]]  # genes with their scores, the best first
 
-_AT_ONCE = 1000  # names; more are no faster, and keep the other workers waiting
+_AT_ONCE = 4000  # names; more are hardly faster, and keep the other workers waiting
 _LONGEST_NAME = 500  # characters
-_NO_SECTIONS: tuple[tuple[int, Section], ...] = ((0, "other"),)  # spares the search for headings
+_NO_GENE = "", "", "", ()
 # What is worth seeking among identifiers: one with its prefix, or an accession such as FBgn0003068 or Q9NZC7.
 _MAY_IDENTIFY = re.compile(r":|^(?=\S{6,}$)(?:.*\d\d|\w\d\w{3}\d)")
 _WORDED = re.compile(r"[^\W_]")
@@ -53,9 +53,18 @@ def _ranked(verdicts: Verdicts, spans: I64) -> list[Ranked]:
     span, option = (each[options.genes[option] >= 0] for each in (span, option))
     genes, scores = options.genes[option], verdicts.probabilities[option]
     order = np.lexsort((-options.features["prior"][option], -scores, genes != verdicts.genes[spans[span]]))
-    for number, gene, score in zip(*(each[order].tolist() for each in (span, genes, scores)), strict=True):
+    for number, gene, score in zip(*(each[order].tolist() for each in (span, genes, scores.round(2))), strict=True):
         ranked[number].append((gene, score))
     return ranked
+
+
+class _BareText(Article):
+    """An article of a few words, which is spared the cost of filling in other fields and of seeking headings."""
+
+    source, sections = "", ((0, "other"),)
+
+    def __init__(self, utf8: bytes) -> None:
+        object.__setattr__(self, "utf8", utf8)
 
 
 class _Context(NamedTuple):
@@ -118,7 +127,7 @@ class Grounder:
         texts = (
             name if home < 0 else f"{ORGANISMS[home].name}\n\n{name}" for name, home in zip(names, homes, strict=True)
         )
-        return [Article(text.encode(), "", outline=_NO_SECTIONS) for text in texts]
+        return [_BareText(text.encode()) for text in texts]
 
     def _judged(self, names: Sequence[str]) -> list[Ranked]:
         """The candidates of names that are taken for proteins on the caller's word."""
@@ -136,7 +145,7 @@ class Grounder:
             if in_context.get(name):
                 found[name] = in_context[name]
             elif _MAY_IDENTIFY.search(name) and (genes := identified_by(name, GeneTable.shipped())):
-                found[name] = [(gene, 1 / len(genes)) for gene in genes]
+                found[name] = [(gene, round(1 / len(genes), 2)) for gene in genes]
             elif name not in in_context and len(name) <= _LONGEST_NAME and _WORDED.search(name):
                 others.append(name)
         return found | dict(zip(others, self._judged(others) if others else (), strict=True))
@@ -147,18 +156,10 @@ class Grounder:
         found = self._candidates(dict.fromkeys(names))
         ranked = [found.get(name) or [(-1, None)] for name in names]
         genes, codes = np.unique([gene for each in ranked for gene, _ in each], return_inverse=True)
+        table = GeneTable.shipped()
+        summaries = [_NO_GENE if gene < 0 else table.summary(gene) for gene in genes.tolist()]
         return [
             Coded(queries, np.repeat(np.arange(len(names)), list(map(len, ranked)))),
-            *(Coded(values, codes) for values in zip(*map(_described, genes.tolist()), strict=True)),
-            [score and round(score, 2) for each in ranked for _, score in each],
+            *(Coded(values, codes) for values in zip(*summaries, strict=True)),
+            [score for each in ranked for _, score in each],
         ]
-
-
-def _described(number: int) -> tuple[str, str, str, tuple[str, ...]]:
-    """The fields of a `Grounding` from `symbol` to `identifiers`."""
-    if number < 0:
-        return "", "", "", ()
-    table = GeneTable.shipped()
-    gene = table.gene(number)
-    symbol = gene.symbol if table.groups[number] == number else table.symbol(number)
-    return symbol, gene.name, gene.taxon, tuple(gene.identifiers)

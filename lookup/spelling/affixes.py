@@ -45,19 +45,26 @@ def without_affixes(skeleton: str, caseless: bool) -> Iterator[tuple[int, int]]:
 
 def without_descriptors(name: str) -> str:
     """A name without the words that only describe it: `Shh` for `human Shh protein`."""
-    return _DESCRIPTORS.sub("", name) or name
+    return name if name.isalnum() else _DESCRIPTORS.sub("", name) or name
 
 
-def without_marks(name: str) -> Iterator[str]:
+def _without_mark_after(name: str) -> str:
+    # Half of all names end in a digit, which only a deletion and CreERT2 do among the marks.
+    if name[-1:].isdigit() and name.isascii() and "reER" not in name:
+        return name
+    found = _MARK_AFTER.search(name, 2)
+    return name[: found.start()] + name[found.end() :] if found else name
+
+
+def without_marks(name: str) -> list[str]:
     """What may be left of a name without a plural, or the marks of a reagent, an allele or a modification."""
-    if histone := HISTONE_MARK.fullmatch(name):
-        yield f"histone {histone[1]}"
-    before = _MARK_BEFORE.match(name)
-    for start in (name, name[before.end() :]) if before and len(name) > before.end() + 1 else (name,):
-        yield start
-        yield _MARK_AFTER.sub("", start)
+    left = [f"histone {histone[1]}"] if (histone := HISTONE_MARK.fullmatch(name)) else []
+    left.append(_without_mark_after(name))
+    if (before := _MARK_BEFORE.match(name)) and len(rest := name[before.end() :]) > 1:
+        left += rest, _without_mark_after(rest)
     if len(name) > 3 and name[-1] == "s":
-        yield name[:-1]
+        left.append(name[:-1])
+    return left
 
 
 def without_sure_marks(name: str) -> str:
@@ -65,7 +72,7 @@ def without_sure_marks(name: str) -> str:
     if histone := _MODIFIED_HISTONE.fullmatch(name):
         return f"histone {histone[1]}"
     before = _KNOCKDOWN.match(name)
-    core = _MARK_AFTER.sub("", name[before.end() :] if before else name)
+    core = _without_mark_after(name[before.end() :] if before else name)
     return core if len(core) > 2 and name != f"{core}p" else name
 
 

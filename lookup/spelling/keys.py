@@ -26,8 +26,9 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 LATIN = dict(zip("αβγδεζθκλσω", "abgdezqklsw", strict=True))
 _LETTERS = {GREEK[letter]: letter for letter in LATIN}
 _LETTER_NAMES = re.compile("|".join(_LETTERS))
+_CASELESS_LETTER_NAMES = re.compile(_LETTER_NAMES.pattern, re.IGNORECASE | re.ASCII)
 _AS_LATIN = str.maketrans(LATIN)
-_NOT_IN_A_NAME = re.compile(r"(?:[^\w.]|_|(?<!\d)\.|\.(?!\d))+")
+_NOT_IN_A_NAME = re.compile(r"[\W_](?!(?<=\d\.)\d)")  # any mark but a dot between digits
 
 
 @lru_cache(1 << 16)
@@ -46,7 +47,7 @@ def lettered(text: str) -> str:
     text = text if text.isascii() else spelled_out(text)
     if not _LETTER_NAMES.search(text.lower()):  # which is much quicker than a search that ignores case
         return text
-    return re.sub(_LETTER_NAMES.pattern, lambda name: _LETTERS[name[0].lower()], text, flags=re.IGNORECASE | re.ASCII)
+    return _CASELESS_LETTER_NAMES.sub(lambda name: _LETTERS[name[0].lower()], text)
 
 
 def stretches(name: str) -> list[str]:
