@@ -6,6 +6,7 @@ stands for a curator's mending of what `tag` found. The rest of that part are th
 
 import random
 import sys
+import warnings
 from collections import Counter
 from statistics import mean
 
@@ -53,7 +54,8 @@ def outcomes(model, chosen, before):
     return counts
 
 
-def main(draws=5):
+def main(draws=10):
+    warnings.filterwarnings("ignore", "Not learnt")
     shipped, before = protdex.load_tagger(), tagged(LEGENDS)
     print(f"dev F1 of `tag` {dev_f1(tagged):.1f}, of its tagger alone {dev_f1(lambda its: predict(shipped, its)):.1f}")
     for size in (1, 3, 10, 100):

@@ -80,8 +80,12 @@ class LearntNames(NamedTuple):
         mentions = pick_rows(mentions, ~np.isin(spelling_keys(features, mentions.starts, mentions.ends), self.keys))
         starts, ends = occurrences(features, self.keys[self.classes != NO_NAME], self.beginnings)
         classes = look_up_rows(self.keys, self.classes, spelling_keys(features, starts, ends))
-        learnt = TokenSpans(starts, ends, classes, np.ones(len(starts), np.float32))
-        both = TokenSpans._make(np.concatenate(pair) for pair in zip(learnt, mentions, strict=True))
+        both = TokenSpans(
+            np.append(starts, mentions.starts),
+            np.append(ends, mentions.ends),
+            np.append(classes, mentions.classes),
+            np.append(np.ones(len(starts), np.float32), mentions.confidence),
+        )
         ranks = (both.starts - both.ends) * (both.confidence >= 0.5)
         chosen = pick_rows(both, choose_apart(both.starts, both.ends, ranks, np.zeros(len(features.tokens), np.uint8)))
         return pick_rows(chosen, chosen.starts.argsort())
