@@ -7,7 +7,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+import openpyxl
+
 import protdex
+from protdex.lookup.genes.organisms import HUMAN
+from protdex.lookup.genes.table import GeneTable, Product
 
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parents[1] / "shared" / "data"
@@ -57,3 +62,26 @@ def large_dictionary() -> Path:
         path.write_text("".join(f"{name}\n" for name in sorted(drawn)), "utf-8")
 
     return made("names.txt", gather)
+
+
+def tagged_index() -> Path:
+    return made("tagged-index", lambda folder: protdex.Index(folder).add(jats()))
+
+
+def gene_lists() -> list[Path]:
+    """Screens of a seeded 2,000 human genes and of the 2,000 in most PubMed articles, and a plain list of them all."""
+    table, rng = GeneTable.shipped(), random.Random(1)
+    genes = np.flatnonzero((table.organisms == HUMAN) & (table.products == Product.PROTEIN))
+    symbols = table.own_symbols(genes[np.argsort(-table.articles[genes].astype(int), kind="stable")])
+
+    def screen(chosen):
+        book = openpyxl.Workbook()
+        for row in [("gene", "log2FC", "padj"), *((each, rng.gauss(0, 2), rng.random() ** 9) for each in chosen)]:
+            book.active.append(row)
+        return book.save
+
+    return [
+        made("drawn.xlsx", screen(rng.sample(symbols, 2000))),
+        made("studied.xlsx", screen(symbols[:2000])),
+        made("human.txt", lambda path: path.write_text("\n".join(symbols), "utf-8")),
+    ]

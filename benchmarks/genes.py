@@ -18,7 +18,7 @@ TABLE = GeneTable.shipped()
 
 @cache
 def index():
-    return protdex.Index(corpus.made("tagged-index", lambda folder: protdex.Index(folder).add(corpus.jats())))
+    return protdex.Index(corpus.tagged_index())
 
 
 def human_genes():

@@ -1,4 +1,4 @@
-"""Index, search and look-up beside their peers, in one run. `python run.py [index|search|lookup]...`"""
+"""Index, search and look-up beside their peers, in one run. `python run.py [index|search|lists|lookup]...`"""
 
 import compileall
 import json
@@ -154,6 +154,21 @@ def search():
     )
 
 
+def lists():
+    """Gene lists of each size, as whole processes, beside one search."""
+    tagged, (drawn, studied, every) = corpus.tagged_index(), corpus.gene_lists()
+
+    def ours(*arguments):
+        return lambda: process(*PROTDEX, "search", *arguments, "--index", tagged)[0]
+
+    for label, names in (("2,000 random genes", drawn), ("the 2,000 most studied", studied)):
+        for suffix in ("xlsx", "html"):
+            written = ours("--names", names, "--summary", "-o", corpus.WORK / f"report.{suffix}")
+            side_by_side(f"report on {label}, .{suffix}; `search p53`", 0.1, written, ours("p53"), 5)
+    summary = ours("--names", every, "--summary")
+    side_by_side("`--summary` of every human gene; `search p53`", 0.1, summary, ours("p53"), 5)
+
+
 def lookup():
     texts, names = corpus.texts(), corpus.large_dictionary()
     our_index(texts, "--no-tag")
@@ -193,6 +208,6 @@ def end():
 
 if __name__ == "__main__":
     begin()
-    for part in sys.argv[1:] or ("index", "search", "lookup"):
-        {"index": index, "search": search, "lookup": lookup}[part]()
+    for part in sys.argv[1:] or ("index", "search", "lists", "lookup"):
+        {"index": index, "search": search, "lists": lists, "lookup": lookup}[part]()
     end()

@@ -33,6 +33,7 @@ _MODULES = {
     "indexer.store.updates": "Added",
     "indexer.text.batch": "Sentence split_sentences",
     "lookup.collier.tagger": "CollierTakeuchi",
+    "lookup.corrections.files": "read_corrections",
     "lookup.corrections.table": "Correction Corrections",
     "lookup.genes.dictionary": "Dictionary",
     "lookup.genes.gene": "Gene",
@@ -102,6 +103,7 @@ if TYPE_CHECKING:
     from protdex.indexer.text.batch import Sentence as Sentence
     from protdex.indexer.text.batch import split_sentences as split_sentences
     from protdex.lookup.collier.tagger import CollierTakeuchi as CollierTakeuchi
+    from protdex.lookup.corrections.files import read_corrections as read_corrections
     from protdex.lookup.corrections.table import Correction as Correction
     from protdex.lookup.corrections.table import Corrections as Corrections
     from protdex.lookup.genes.dictionary import Dictionary as Dictionary

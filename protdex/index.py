@@ -187,10 +187,9 @@ class Index:
 
     def corrections(self, more: "GivenCorrections" = None, dictionary: "Dictionary | None" = None) -> "Corrections":
         """The index's corrections, the oldest first, and perhaps some more, whose genes may be a dictionary's."""
-        from protdex.lookup.corrections.meanings import checked
-        from protdex.lookup.corrections.table import Corrections
+        from protdex.lookup.corrections.meanings import as_corrections, checked
 
-        own = Corrections.load(self._corrections_file) if self._corrections_file.exists() else Corrections()
+        own = as_corrections(self._corrections_file if self._corrections_file.exists() else None)
         return own + checked(more, dictionary)
 
     def correct(

@@ -69,7 +69,7 @@ def make_component(
     corrections: str | None,
 ) -> ProteinComponent:
     """The factory behind `nlp.add_pipe("protdex")`. All but `spans_key` mean what they do for `protdex.tag`."""
-    given = protdex.Corrections.load(corrections) if corrections else None
+    given = protdex.read_corrections(corrections) if corrections else None
     return ProteinComponent(protdex.load_tagger(model), species, min_confidence, spans_key, given)
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.files.decoding import DEFAULT_ENCODING
-from protdex.lookup.corrections.table import Correction
+from protdex.lookup.corrections.table import Correction, Corrections
 from protdex.lookup.tables.cells import MISSING, Grid, date_positions, is_comment, squashed
 from protdex.lookup.tables.files import file_bytes, only_sheet, reading, text_or_sheets
 from protdex.lookup.tables.separators import SEPARATORS, delimited, loosely_split, top_lines
@@ -71,3 +71,8 @@ class CorrectionsFile:
         if correction.article and "article" not in map(squashed, header):
             header += [""] * (max(map(len, self.rows)) - len(header)) + ["article"]
         self.rows.insert(position, [correction._asdict().get(squashed(cell), "") for cell in header])
+
+
+def read_corrections(*paths: str | os.PathLike[str], encoding: str = DEFAULT_ENCODING) -> Corrections:
+    """The corrections in some tables with the columns `name`, `means` and perhaps `article`."""
+    return Corrections(row for path in paths for row in CorrectionsFile.read(path, encoding).corrections().values())

@@ -172,9 +172,18 @@ class CorrectedNames:
         return organisms
 
 
+def as_corrections(given: GivenCorrections) -> Corrections:
+    """Corrections that are given as an object, as a file or not at all."""
+    if given is None or isinstance(given, Corrections):
+        return given or Corrections()
+    from protdex.lookup.corrections.files import read_corrections  # which most commands never need
+
+    return read_corrections(given)
+
+
 def checked(given: GivenCorrections, dictionary: Dictionary | None = None) -> Corrections:
-    """The corrections that a caller gives, as an object or as a file. One that means no gene is an error."""
-    corrections = given if isinstance(given, Corrections) else Corrections.load(given) if given else Corrections()
+    """The corrections that a caller gives. One that means no gene is an error."""
+    corrections = as_corrections(given)
     if corrections and (problems := CorrectedNames(corrections, gene_table(dictionary)).problems()):
         raise ProtdexError(problems[0])
     return corrections

@@ -4,10 +4,9 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.files.decoding import DEFAULT_ENCODING
 from protdex.indexer.text.words import CASELESS_FROM
 from protdex.lookup.genes.name_keys import gene_key
 from protdex.lookup.spelling.keys import skeleton_of
@@ -56,13 +55,6 @@ class Corrections:
             latest.pop(correction.subject, None)
             latest[correction.subject] = correction
         self._rows = tuple(latest.values())
-
-    @classmethod
-    def load(cls, *paths: str | os.PathLike[str], encoding: str = DEFAULT_ENCODING) -> Self:
-        """Those in some tables with the columns `name`, `means` and perhaps `article`."""
-        from protdex.lookup.corrections.files import CorrectionsFile  # which most commands never need
-
-        return cls(row for path in paths for row in CorrectionsFile.read(path, encoding).corrections().values())
 
     def __iter__(self) -> Iterator[Correction]:
         return iter(self._rows)

@@ -1,13 +1,16 @@
 """A gene list's report, as a workbook or as a page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
+
+from markupsafe import Markup, escape
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.text.words import encode
 from protdex.lookup.genes.gene_lists import GeneList
-from protdex.lookup.output.links import gene_links, hit_link
+from protdex.lookup.output.links import Link, gene_links, hit_link
 from protdex.lookup.output.templating import templates
 from protdex.lookup.output.workbook import write_workbook
 from protdex.lookup.rows import Rows
@@ -80,7 +83,25 @@ def _sheets(report: Report) -> dict[str, Rows[Any]]:
     }
 
 
-PAGE_FUNCTIONS = {"levels": levels, "hit_link": hit_link, "gene_links": gene_links, "marked_parts": marked_parts}
+@lru_cache(1 << 14)
+def _anchor(link: Link) -> str:
+    return str(Markup('<a href="{}">{}</a>').format(link.url, link.label) if link.url else escape(link.label))
+
+
+def _hit_items(hits: Iterable[Hit]) -> Markup:
+    """The items of a list of articles. A page may have a hundred thousand, which a template is slow to write."""
+    return Markup(
+        "".join(f"<li>{_anchor(hit_link(hit))} <small>{hit.role} ×{hit.mentions}</small></li>" for hit in hits)
+    )
+
+
+PAGE_FUNCTIONS = {
+    "hit_items": _hit_items,
+    "levels": levels,
+    "hit_link": hit_link,
+    "gene_links": gene_links,
+    "marked_parts": marked_parts,
+}
 
 
 def write_report(report: Report, file: BinaryIO, format: str = "xlsx") -> None:

@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import chain, count, islice, product
-from numbers import Integral, Real
 from string import ascii_uppercase
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
@@ -29,7 +28,7 @@ from protdex.lookup.rows import Rows, cell_text, objects
 # Excel's limits. Characters are UTF-16 units, and rows and links are those of one sheet.
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS, _MOST_LINKS = 1_048_576, 16_384, 32_767, 65_530
 _LONGEST_SHEET_NAME, _LONGEST_ADDRESS, _EXACT_INTEGERS = 31, 2_079, 10**15
-_CUT = " [cut]"
+_CUT, _EMPTY = " [cut]", '"/>'
 _NARROWEST, _WIDEST, _ROWS_MEASURED = 8, 60, 200
 _CELLS_AT_ONCE = 200_000
 _TEXT, _HEADER, _LINK = 1, 2, 3  # styles in the template. As text, SEPT2 stays itself even when its cell is edited.
@@ -43,9 +42,9 @@ def _shown(value: object) -> str:
 
 def _number(value: Any) -> float | None:
     """A value as a number, if Excel can hold it so. It has no infinity or NaN, and keeps 15 digits."""
-    if isinstance(value, Integral):
+    if isinstance(value, int | np.integer):
         return int(value) if abs(int(value)) < _EXACT_INTEGERS else None
-    return float(value) if isinstance(value, Real) and math.isfinite(value) else None
+    return float(value) if isinstance(value, float | np.floating) and math.isfinite(value) else None
 
 
 def _is_link(value: object) -> bool:
@@ -71,17 +70,18 @@ class _Sheet:
         text = escape(text, quote=False)
         if not text.isprintable():
             text = NOT_XML.sub(" ", text).replace("\r", "&#13;")
-        runs = [
-            f'<t xml:space="preserve">{run}</t>' for run in (_WITHIN_ESCAPE.split(text) if "_x" in text else [text])
-        ]
-        content = runs[0] if len(runs) == 1 else "".join(f"<r>{run}</r>" for run in runs)
+        content = f'<t xml:space="preserve">{text}</t>'
+        if "_x" in text and _WITHIN_ESCAPE.search(text):
+            content = "<r>" + _WITHIN_ESCAPE.sub('</t></r><r><t xml:space="preserve">', content) + "</r>"
         return f'" s="{style}" t="inlineStr"><is>{content}</is></c>'
 
     def _cell(self, value: object, style: int) -> str:
         """A cell's XML, from the quote that ends its reference."""
-        if not isinstance(value, str | tuple) and (number := _number(value)) is not None:
+        if isinstance(value, str):
+            return self._text(value, style) if value else _EMPTY
+        if not isinstance(value, tuple) and (number := _number(value)) is not None:
             return f'"><v>{number}</v></c>'
-        return self._text(text, _LINK if _is_link(value) else style) if (text := _shown(value)) else '"/>'
+        return self._text(text, _LINK if _is_link(value) else style) if (text := _shown(value)) else _EMPTY
 
     def xml(self, rows: Sequence[Sequence[Any]], style: int = _TEXT) -> str:
         """Some more rows."""

@@ -52,7 +52,7 @@ def _row_ends(snapshot: Snapshot, numbers: I64) -> list[tuple[Any, ...]]:
     ends: list[tuple[Any, ...]] = made[numbers].tolist()
     if all(ends):
         return ends
-    new = np.sort(numbers[~made[numbers].astype(bool)])
+    new = np.unique(numbers[~made[numbers].astype(bool)])
     titles, sources = (snapshot.texts(column)[new].tolist() for column in ("title", "source"))
     for number, title, source, citation in zip(new.tolist(), titles, sources, snapshot.citations(new), strict=True):
         made[number] = title, source, (), "", *citation, ""
@@ -61,26 +61,24 @@ def _row_ends(snapshot: Snapshot, numbers: I64) -> list[tuple[Any, ...]]:
 
 def hits(
     snapshot: Snapshot,
-    query: str,
+    queries: Iterable[str],
     numbers: I64,
     mentions: I64,
     genes: Iterable[tuple[tuple[str, ...], str]] = (),
     roles: Iterable[str] = (),
 ) -> list[Hit]:
-    """The rows for some articles of a search.
+    """The rows for some hits, each with its query.
 
     `genes` has the identifiers and taxon of each, and `roles` the role of each, if there are any.
     """
     ends = _row_ends(snapshot, numbers)
     if genes := list(genes):
-        ends = [end[:2] + gene + end[4:] for end, gene in zip(ends, genes, strict=True)]
-    if roles := list(roles):
-        ends = [(*end[:-1], role) for end, role in zip(ends, roles, strict=True)]
-    starts = zip(repeat(query), snapshot.texts("id")[numbers].tolist(), mentions.tolist())
+        ends = [(*end[:2], *gene, *end[4:-1], role) for end, gene, role in zip(ends, genes, roles, strict=True)]
+    starts = zip(queries, snapshot.texts("id")[numbers].tolist(), mentions.tolist(), strict=False)
     # Making rows is much of a strict search's time, so no Python code runs for each.
     return list(map(_new_tuple, repeat(Hit), map(add, starts, ends)))
 
 
 def strict_hits(snapshot: Snapshot, name: str) -> list[Hit]:
     """The articles that have a name by the strict rule. They are counted in the postings, with no list of positions."""
-    return hits(snapshot, name, *ranked(*snapshot.count(query_keys(name))))
+    return hits(snapshot, repeat(name), *ranked(*snapshot.count(query_keys(name))))

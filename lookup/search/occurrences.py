@@ -16,8 +16,8 @@ from protdex.lookup.stored.form_index import FormIndex
 from protdex.lookup.stored.index_mentions import IndexMentions, PostedRows
 from protdex.lookup.stored.store import OF_MENTIONS
 
-MOST_QUERIES = 1 << 13  # at once, so that a query, an index position and a byte within a word fit one number
-_POSITION_BITS = 42
+MOST_QUERY_SEGMENTS = 1 << 23  # queries times segments, so that `starts` fits one number
+_POSITION_BITS = 44
 _OF_ROWS = "genes", "reasons", "roles", "relevance"
 
 
@@ -80,7 +80,8 @@ class Occurrences(NamedTuple):
     @property
     def starts(self) -> I64:
         """A rising number for each, which tells apart the phrases within one word too."""
-        return np.asarray(self.places << 8 | np.minimum(self.skips, 0xFF))
+        room = self.index_positions.max(initial=0) + 1
+        return np.asarray(self.queries * room + self.index_positions << 16 | self.skips)
 
     @property
     def hits(self) -> I64:

@@ -24,6 +24,7 @@ from protdex.lookup.mentions.role_names import ROLES
 from protdex.lookup.search import filters
 from protdex.lookup.search.excerpts import Identify, SentenceHit, as_written, sentences_of
 from protdex.lookup.search.filters import SearchOptions, as_list
+from protdex.lookup.search.hits import Hit, hits
 from protdex.lookup.search.meanings import QueryNames
 from protdex.lookup.search.occurrences import Occurrences, spelled_occurrences, stored_occurrences, strict_occurrences
 from protdex.lookup.search.ranking import ORDERS, Ranking, prominence_in, rank, role_numbers, run_starts
@@ -42,7 +43,7 @@ class QueryBatch:
     def __init__(self, snapshot: Snapshot, queries: Sequence[str], options: SearchOptions) -> None:
         self.snapshot, self.queries, self.options = snapshot, queries, options
         for query in queries:
-            if not query.isalnum():
+            if not any(map(str.isalnum, query)):
                 query_keys(query)
         if unknown := options.keys() - SearchOptions.__annotations__.keys():
             raise TypeError(f"a search has no option {min(unknown)!r}")
@@ -237,6 +238,18 @@ class QueryBatch:
     def hit_starts(self) -> list[int]:
         """Where each query's hits start in `ranking`, and then the end of the last."""
         return list(self.ranking.queries.searchsorted(np.arange(len(self.queries) + 1)).tolist())
+
+    def hits(self, ranking: Ranking) -> list[Hit]:
+        """The rows for some of `ranking`."""
+        queries = map(self.queries.__getitem__, ranking.queries.tolist())
+        genes = () if self.is_strict else map(self.identify, ranking.genes.tolist())
+        roles = map(ROLES.__getitem__, ranking.roles.tolist())
+        return hits(self.snapshot, queries, ranking.articles, ranking.mentions, genes, roles)
+
+    @cached_property
+    def every_hit(self) -> list[Hit]:
+        """The rows for all of `ranking`."""
+        return self.hits(self.ranking)
 
     @cached_property
     def mention_counts(self) -> list[int]:

@@ -47,7 +47,7 @@ def _candidates(search: Search) -> str:
     others = [each for each in numbers if each != search.meaning.gene]
     about = ((table.gene(each), table.organism_name(each)) for each in others[:_NAMED])
     named = (f"{gene.symbol} ({', '.join(filter(None, (its, *gene.identifiers[:1])))})" for gene, its in about)
-    return ", ".join(name.removesuffix(" ()") for name in named) + ", …" * (len(others) > _NAMED)
+    return ", ".join(name.removesuffix(" ()") for name in named) + " and others" * (len(others) > _NAMED)
 
 
 def _doubt(search: Search, summary: Summary, with_spellings: bool) -> str:

@@ -15,11 +15,12 @@ from protdex.lookup.linking.verdict import REASONS
 from protdex.lookup.mentions.role_names import ROLES
 from protdex.lookup.search.excerpts import SentenceHit, sentences_of
 from protdex.lookup.search.filters import FILTERS, SearchOptions
-from protdex.lookup.search.hits import Hit, hits
-from protdex.lookup.search.occurrences import MOST_QUERIES, Occurrences
+from protdex.lookup.search.hits import Hit
+from protdex.lookup.search.occurrences import MOST_QUERY_SEGMENTS, Occurrences
 from protdex.lookup.search.query_batch import QueryBatch
 from protdex.lookup.search.ranking import Ranking
 
+_MOST_QUERIES = 8192  # in a batch
 _QUERY_ARTICLES = 20_000_000  # a batch's queries times the index's articles, which bounds its memory
 
 
@@ -117,12 +118,9 @@ class Search:
 
     def hits(self, part: slice = slice(None)) -> list[Hit]:
         """The articles as rows, or one page of them. Each has the gene that most of its mentions are."""
-        if not len(self):
-            return []
-        ranking = pick_rows(self.ranking, part)
-        genes = map(self.batch.identify, ranking.genes.tolist())
-        roles = () if self.batch.is_strict else map(ROLES.__getitem__, ranking.roles.tolist())
-        return hits(self.snapshot, self.query, ranking.articles, ranking.mentions, genes, roles)
+        if len(self.batch.queries) > 1:
+            return self.batch.every_hit[slice(*self.batch.hit_starts[self.number : self.number + 2])][part]
+        return self.batch.hits(pick_rows(self.ranking, part))
 
     def emptied_by(self) -> tuple[list[str], int]:
         """If filters left no hit, their names on the command line, and how many articles there are without them."""
@@ -185,7 +183,8 @@ class Search:
 
 def query_batches(snapshot: Snapshot, queries: Iterable[str], options: SearchOptions) -> Iterator[QueryBatch]:
     """Some queries in batches of a good size."""
-    rest, size = iter(queries), min(_QUERY_ARTICLES // (snapshot.size + 1) + 1, MOST_QUERIES)
+    limits = _QUERY_ARTICLES // (snapshot.size + 1) + 1, MOST_QUERY_SEGMENTS // (len(snapshot.segments) + 1)
+    rest, size = iter(queries), min(_MOST_QUERIES, *limits)
     return (QueryBatch(snapshot, its, options) for its in iter(lambda: list(islice(rest, size)), []))
 
 

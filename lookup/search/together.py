@@ -11,6 +11,7 @@ from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.search.filters import SearchOptions
 from protdex.lookup.search.occurrences import Occurrences
 from protdex.lookup.search.query_batch import QueryBatch
+from protdex.lookup.search.search import Search
 
 _COMPARED, _SHOWN = 256, 24  # genes; the number of one takes a byte
 
@@ -19,6 +20,7 @@ class Together(NamedTuple):
     """Some queries, and in articles[i][j] what a search for the first gives with the second `beside` it."""
 
     queries: list[str]
+    labels: list[str]  # their genes' symbols
     articles: list[list[int]]
 
 
@@ -53,4 +55,6 @@ def together(snapshot: Snapshot, queries: Sequence[str], options: SearchOptions)
     counts = np.bincount(cells, minlength=len(queries) ** 2).reshape(len(queries), len(queries))
     np.fill_diagonal(counts, 0)
     order = _in_clusters(counts)
-    return Together([queries[each] for each in order], counts[np.ix_(order, order)].tolist())
+    shown = [Search(batch, each) for each in order]
+    labels = [each.gene.symbol if each.gene else each.query for each in shown]
+    return Together([each.query for each in shown], labels, counts[np.ix_(order, order)].tolist())

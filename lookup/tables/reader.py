@@ -81,7 +81,7 @@ class UserTable:
                 return queries
             raise _empty(self.subject)
 
-    def columns_note(self, used: Sequence[int] | None = None) -> str:
+    def columns_note(self, used: Sequence[int] | None = None, *, keeps_all: bool = False) -> str:
         """A line that says which columns were used and which were not, or nothing for a plain list."""
         if self.is_plain_list:
             return ""
@@ -90,7 +90,7 @@ class UserTable:
         if others:
             note += f", with {labels(others)}" if used else f", or else from {labels(others)}"
         ignored = [each for each in self.samples if (each.header or each.values) and each not in (first, *others)]
-        return f"{note}. Ignored: {labels(ignored)}." if ignored else f"{note}."
+        return f"{note}. Ignored: {labels(ignored)}." if ignored and not keeps_all else f"{note}."
 
     def date_notes(self, column: int | None = None) -> Iterator[str]:
         """For each date in a column, its row and what to do about it."""

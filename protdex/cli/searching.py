@@ -83,12 +83,12 @@ def _sum_up(report: "protdex.Report") -> None:
     say(f"The report has articles for {found:,} of {counted(len(report.summaries), 'name')}.{rest}")
 
 
-def _listed(path: Path | None, encoding: str, column: str | None) -> "UserTable | None":
+def _listed(path: Path | None, encoding: str, column: str | None, keeps_all: bool) -> "UserTable | None":
     if path is None:
         return None
     from protdex.lookup.genes.gene_lists import read_gene_list
 
-    return tables.table_in(path, read_gene_list, encoding, column)
+    return tables.table_in(path, read_gene_list, encoding, column, keeps_all)
 
 
 def _years(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int | None, int | None]:
@@ -161,18 +161,20 @@ def search(
 
     A NAME is a symbol, a synonym or an identifier. For example: protdex search p53 --and MDM2 --section results
     """
-    table = _listed(names_file, encoding, column)
+    format, view = results.search_format(format, output, view), view or "articles"
+    is_report = format == "html" or (format == "xlsx" and view == "summary")
+    table = _listed(names_file, encoding, column, is_report)
     queries = list(dict.fromkeys([*names, *(table.all_queries() if table else ())]))
     if not queries:
         raise click.UsageError("Give a NAME to search for, or --names FILE.")
-    index, format, view = protdex.Index(folder), results.search_format(format, output, view), view or "articles"
+    index = protdex.Index(folder)
     results.refuse_empty_index(index, output)
     given["sort"] = given["sort"] or ("relevance" if format == "table" else None)
     given |= {"from_year": year[0], "to_year": year[1]}
     given["dictionary"] = tables.own_dictionary(dictionaries, encoding, None if names_file else column)
     given["corrections"] = tables.corrections_in(given["corrections"], encoding)
     given = {name: value for name, value in given.items() if value}
-    if format == "html" or (format == "xlsx" and view == "summary"):
+    if is_report:
         with results.results_file(output) as file, options.working("Reading articles, once", jobs) as workers:
             report = index.report(protdex.GeneList.of(table, names), workers=workers, **given)
             protdex.write_report(report, file, format)

@@ -20,13 +20,17 @@ column_option = click.option(
 
 
 def table_in(
-    path: Path, read: Callable[[bytes, str, str, str | None], "UserTable"], encoding: str, column: str | None
+    path: Path,
+    read: Callable[[bytes, str, str, str | None], "UserTable"],
+    encoding: str,
+    column: str | None,
+    keeps_all: bool = False,
 ) -> "UserTable":
     """The rows of a file. Say which column their queries are from, and which rows ask for nothing."""
     from protdex.lookup.tables.files import file_bytes
 
     table = read(file_bytes(path), str(path), encoding, column)
-    for note in filter(None, (table.columns_note(), *table.date_notes(), table.gaps_note())):
+    for note in filter(None, (table.columns_note(keeps_all=keeps_all), *table.date_notes(), table.gaps_note())):
         say(note)
     return table
 
@@ -40,4 +44,4 @@ def own_dictionary(paths: Sequence[Path], encoding: str, column: str | None) -> 
 
 def corrections_in(paths: Sequence[Path], encoding: str) -> "protdex.Corrections | None":
     """The corrections in some files, if there are any."""
-    return protdex.Corrections.load(*paths, encoding=encoding) if paths else None
+    return protdex.read_corrections(*paths, encoding=encoding) if paths else None

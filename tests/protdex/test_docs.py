@@ -68,7 +68,7 @@ def test_readme_commands_and_python_examples_run(tmp_path, monkeypatch):
     ]
     runs += [
         [sys.executable, "-c", block]
-        for page in ("docs/api.md", "docs/indexing.md")
+        for page in ("docs/api.md", "docs/indexing.md", "docs/reports.md", "docs/corrections.md")
         for block in blocks(page, "python")
     ]
     printed = [

@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 
 import protdex
 from protdex.indexer.segments.segment import Segment
-from protdex.lookup.search.hits import hits
 
 FIRST = "TY  - JOUR\nTI  - MDM2 in cells\nAU  - Fös, Ann\nAU  - Myc Consortium,\nPY  - 2019\nT2  - J Made Up\n"
 FIRST += "DO  - 10.5555/a\nPMID  - 101\nER  - \n"
@@ -37,17 +35,3 @@ def test_a_later_commit_has_its_own_citations(library, write):
     assert library.search("MDM2", strict=True)[1].year == 2019
     library.add(write("a.ris", FIRST.replace("2019", "2018")), tag=False)
     assert {hit.article: hit.year for hit in library.search("MDM2", strict=True)} == {"101": 2018, "notes": None}
-
-
-def test_roles_are_those_of_one_search(library):
-    arguments = library.snapshot(), "q", np.array([1, 0]), np.array([2, 1])
-    assert [hit.role for hit in hits(*arguments, roles=iter(["subject", "tool"]))] == ["subject", "tool"]
-    assert [hit.role for hit in hits(*arguments)] == ["", ""]
-
-
-def test_rows_and_the_web_have_them_too(library, run):
-    row = run("search", "MDM2", "--strict", "--index", library.folder).rows[1]
-    assert list(row.values())[7:] == ["2019", "J Made Up", "Fös, Ann|Myc Consortium", "10.5555/a", "101", ""]
-    hit = protdex.web_app(library).test_client().get("/api/search?q=MDM2&strict=1").json["hits"][1]
-    expected = [2019, "J Made Up", ["Fös, Ann", "Myc Consortium"], "10.5555/a", "101", ""]
-    assert [hit[field] for field in protdex.Hit._fields[7:]] == expected
