@@ -50,10 +50,11 @@ _MODULES = {
     "lookup.search.excerpts": "SentenceHit marked_parts",
     "lookup.search.filters": "SearchOptions",
     "lookup.search.hits": "Hit",
+    "lookup.search.organisms": "OrganismCount by_organism",
     "lookup.search.related": "Related related",
     "lookup.search.report": "Report ReportRow",
     "lookup.search.search": "Alternative FormCount Search SetAside",
-    "lookup.search.suggestions": "suggestions",
+    "lookup.search.suggestions": "genes_in suggestions unknown_filters",
     "lookup.search.views": "Association Summary tabulate",
     "lookup.tables.article_lists": "read_ids",
     "lookup.tagger.interface": "Tagger",
@@ -126,6 +127,8 @@ if TYPE_CHECKING:
     from protdex.lookup.search.excerpts import marked_parts as marked_parts
     from protdex.lookup.search.filters import SearchOptions as SearchOptions
     from protdex.lookup.search.hits import Hit as Hit
+    from protdex.lookup.search.organisms import OrganismCount as OrganismCount
+    from protdex.lookup.search.organisms import by_organism as by_organism
     from protdex.lookup.search.related import Related as Related
     from protdex.lookup.search.related import related as related
     from protdex.lookup.search.report import Report as Report
@@ -134,7 +137,9 @@ if TYPE_CHECKING:
     from protdex.lookup.search.search import FormCount as FormCount
     from protdex.lookup.search.search import Search as Search
     from protdex.lookup.search.search import SetAside as SetAside
+    from protdex.lookup.search.suggestions import genes_in as genes_in
     from protdex.lookup.search.suggestions import suggestions as suggestions
+    from protdex.lookup.search.suggestions import unknown_filters as unknown_filters
     from protdex.lookup.search.views import Association as Association
     from protdex.lookup.search.views import Summary as Summary
     from protdex.lookup.search.views import tabulate as tabulate

@@ -37,6 +37,7 @@ class Index:
         self.folder = Path(folder).absolute()
         self._commit: Commit | None = None
         self._corrections_file = self.folder / "corrections.tsv"
+        self._held_corrections: tuple[object, Corrections] | None = None  # with the state of the file
 
     def snapshot(self) -> Snapshot:
         """The last commit. For protdex's own use."""
@@ -187,10 +188,25 @@ class Index:
 
     def corrections(self, more: "GivenCorrections" = None, dictionary: "Dictionary | None" = None) -> "Corrections":
         """The index's corrections, the oldest first, and perhaps some more, whose genes may be a dictionary's."""
-        from protdex.lookup.corrections.meanings import as_corrections, checked
+        from protdex.lookup.corrections.meanings import checked
 
-        own = as_corrections(self._corrections_file if self._corrections_file.exists() else None)
-        return own + checked(more, dictionary)
+        return self._own_corrections() + checked(more, dictionary)
+
+    def _own_corrections(self) -> "Corrections":
+        from protdex.lookup.corrections.meanings import as_corrections
+
+        try:
+            status = self._corrections_file.stat()
+        except FileNotFoundError:
+            return as_corrections(None)
+        stamp, held = (status.st_ino, status.st_mtime_ns, status.st_size), self._held_corrections
+        if held is None or held[0] != stamp:
+            held = self._held_corrections = stamp, as_corrections(self._corrections_file)
+        return held[1]
+
+    def frozen(self, corrections: "Corrections") -> "FrozenIndex":
+        """The index as it is now, with some more corrections. For protdex's own use."""
+        return FrozenIndex(self.folder, (self.snapshot(), self._own_corrections() + corrections))
 
     def correct(
         self, name: str, means: str, article: str = "", *, dictionary: "Dictionary | None" = None
@@ -222,3 +238,17 @@ class Index:
 
         names = CorrectedNames(self.corrections(), gene_table(dictionary))
         return effect_of(correction, names, self._mentions(dictionary, None, workers or Workers()))
+
+
+class FrozenIndex(Index):
+    """One commit of an index and one set of corrections, which later changes do not reach."""
+
+    def __init__(self, folder: Path, state: tuple[Snapshot, "Corrections"]) -> None:
+        super().__init__(folder)
+        self.state = state
+
+    def snapshot(self) -> Snapshot:
+        return self.state[0]
+
+    def _own_corrections(self) -> "Corrections":
+        return self.state[1]

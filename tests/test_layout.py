@@ -12,8 +12,8 @@ import protdex
 ROOT = Path(__file__).parents[1]
 # From the bottom up: each part imports only itself and those before it.
 ORDER = {
-    "indexer": "errors atomic_files extras native pool files article text markup references readers inputs segments "
-    "schema codec toc store scan",
+    "indexer": "errors lazy atomic_files extras native pool files article text markup references readers inputs "
+    "segments schema codec toc store scan",
     "lookup": "rows trees shipped spelling tables genes tagger collier models linking corrections mentions stored "
     "search output",
     "training": "records gold mining evaluation tagger collier linking shipping",

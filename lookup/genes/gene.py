@@ -28,3 +28,8 @@ class Gene(NamedTuple):
     identifiers: list[str]
     taxon: str = ""  # its organism's number in NCBI Taxonomy
     name: str = ""  # its full name
+
+    @property
+    def is_family(self) -> bool:
+        """Whether it is a family or a complex."""
+        return any(each.startswith(FAMILY_PREFIX) for each in self.identifiers)

@@ -157,3 +157,8 @@ class GeneSubject(Subject):
     def recognise(self, queries: Sequence[str], header: str = "") -> list[Recognised]:
         """What the shipped table makes of each query."""
         return recognise_genes(queries)
+
+
+def split_names(text: str) -> list[str]:
+    """The genes in a line that may have several, such as `MDM2, BAX`. A name with commas or spaces stays whole."""
+    return [names[0] for names in names_by_gene("", [text.strip()])[0]] or [text]

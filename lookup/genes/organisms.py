@@ -91,3 +91,8 @@ def organisms_named(names: Iterable[str | int] | str | int | None) -> list[int]:
     """The organisms that a user means by some names, taxa or kinds of life. `yeast` is two, and `bacteria` many."""
     listed = [names] if isinstance(names, str | int) else names or ()
     return list(dict.fromkeys(number for name in listed for number in _named(str(name))))
+
+
+def taxon_name(taxon: str) -> str:
+    """The scientific name of a taxon's number. Any other text stays as it is."""
+    return ORGANISMS[BY_TAXON[taxon]].name if taxon in BY_TAXON else taxon

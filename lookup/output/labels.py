@@ -7,6 +7,7 @@ from protdex.lookup.mentions.results import Annotated, Mention
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LONGEST_SUBJECT = 100
 
 
 def kind_of(mention: Mention) -> str:
@@ -44,3 +45,8 @@ def labelled(articles: Iterable[Annotated], clean: Callable[[str], str] = str) -
     """Each article under an id of its own."""
     labels = DistinctLabels()
     return ((labels.take(clean(annotated.article.id)), annotated) for annotated in articles)
+
+
+def file_name(subject: str, ending: str) -> str:
+    """A name that any system takes, for a file about a query or an article: `NF-κB-articles.csv`."""
+    return "-".join([*re.findall(r"[^\W_]+(?:\.\d+)?", subject[:_LONGEST_SUBJECT]), ending])

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.text.words import encode
 from protdex.lookup.genes.gene_lists import GeneList
+from protdex.lookup.output.inline import inline
 from protdex.lookup.output.links import Link, gene_links, hit_link
 from protdex.lookup.output.templating import templates
 from protdex.lookup.output.workbook import write_workbook
 from protdex.lookup.rows import Rows
-from protdex.lookup.search.excerpts import marked_parts
 from protdex.lookup.search.hits import Hit
 from protdex.lookup.search.report import BEST, Report, ReportRow
 from protdex.lookup.search.views import Summary
@@ -85,7 +85,7 @@ def _sheets(report: Report) -> dict[str, Rows[Any]]:
 
 @lru_cache(1 << 14)
 def _anchor(link: Link) -> str:
-    return str(Markup('<a href="{}">{}</a>').format(link.url, link.label) if link.url else escape(link.label))
+    return str(Markup('<a href="{}">{}</a>').format(link.url, inline(link.label)) if link.url else inline(link.label))
 
 
 def _hit_items(hits: Iterable[Hit]) -> Markup:
@@ -95,21 +95,12 @@ def _hit_items(hits: Iterable[Hit]) -> Markup:
     )
 
 
-PAGE_FUNCTIONS = {
-    "hit_items": _hit_items,
-    "levels": levels,
-    "hit_link": hit_link,
-    "gene_links": gene_links,
-    "marked_parts": marked_parts,
-}
-
-
 def write_report(report: Report, file: BinaryIO, format: str = "xlsx") -> None:
     """Write a result of `Index.report` as xlsx, or as html that needs no other file, to a file open for bytes."""
     if format == "xlsx":
         write_workbook(_sheets(report), file)
     elif format == "html":
-        (environment := templates()).globals.update(PAGE_FUNCTIONS)
-        file.write(encode(environment.get_template("report_file.html").render(report=report)))
+        page = templates(levels=levels, hit_items=_hit_items).get_template("report_file.html")
+        file.write(encode(page.render(report=report)))
     else:
         raise ProtdexError(f"There is no format {format!r} for a report. Use xlsx or html.")

@@ -7,6 +7,10 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from protdex.lookup.output.inline import inline, sentence
+from protdex.lookup.output.labels import file_name
+from protdex.lookup.output.links import article_links, gene_links, hit_link
+
 TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -27,8 +31,8 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def templates(*folders: Path) -> jinja2.Environment:
-    """The shared templates, and those in some more folders. Every value is escaped."""
+def templates(*folders: Path, **more: object) -> jinja2.Environment:
+    """The shared templates and those in some folders, with more values for them. Every value is escaped."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([TEMPLATES, *folders]),
         autoescape=True,
@@ -36,6 +40,8 @@ def templates(*folders: Path) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(embedded=_embedded, script_hash=_script_hash, counted=_counted)
+    environment.globals.update(embedded=_embedded, script_hash=_script_hash, counted=_counted, file_name=file_name)
+    environment.globals.update(article_links=article_links, gene_links=gene_links, hit_link=hit_link)
+    environment.globals.update(inline=inline, sentence=sentence, **more)
     environment.filters.update(thousands=_thousands)
     return environment

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from protdex.indexer.article import SECTIONS, Section
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.native.ranges import range_of
+from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.corrections.table import GivenCorrections
@@ -79,14 +80,12 @@ def by_date(snapshot: Snapshot, options: SearchOptions) -> NDArray[np.bool_]:
     return wanted
 
 
-def about_organisms(
-    snapshot: Snapshot, form_indexes: Sequence[FormIndex], organisms: Sequence[int]
-) -> NDArray[np.bool_]:
-    """Whether each article is about one of some organisms."""
-    about = np.zeros(snapshot.size, bool)
-    for base, each in zip(snapshot.bases.tolist(), form_indexes, strict=False):
-        about[base + each.arrays["organism_rows"][np.isin(each.arrays["organisms"], organisms)].astype(np.int64)] = True
-    return about
+def article_organisms(snapshot: Snapshot, form_indexes: Sequence[FormIndex]) -> tuple[I64, I64]:
+    """Each pair of an article and an organism that it is about."""
+    parts = zip(snapshot.bases, form_indexes, strict=False)
+    pairs = (np.array([base + each.arrays["organism_rows"], each.arrays["organisms"]]) for base, each in parts)
+    articles, organisms = np.concatenate([np.empty((2, 0), np.int64), *pairs], axis=1)
+    return articles, organisms
 
 
 def in_sections(

@@ -1,10 +1,10 @@
 """What queries stand for in one index, whose articles have a say where genes share a name."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
+from protdex.indexer.lazy import lazy
 from protdex.indexer.native.ranges import pack_pairs
 from protdex.indexer.native.types import I64
 from protdex.lookup.corrections.meanings import CorrectedNames
@@ -22,7 +22,7 @@ class QueryNames:
     def __init__(self, queries: Sequence[str], mentions: IndexMentions) -> None:
         self._queries, self._mentions = queries, mentions
 
-    @cached_property
+    @lazy
     def rows(self) -> PostedRows:
         """The rows that have a query's own name, in a case that fits, whatever their verdict."""
         queries, mentions = self._queries, self._mentions
@@ -34,7 +34,7 @@ class QueryNames:
         fits[~fits] = list(map(verdicts.__getitem__, pairs))
         return named.only(fits)
 
-    @cached_property
+    @lazy
     def as_proteins(self) -> PostedRows:
         """Those of the rows in which the name is a protein."""
         return self._mentions.proteins(self.rows)

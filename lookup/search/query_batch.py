@@ -1,12 +1,13 @@
 """Searching for many queries at once, since each step costs little more for a thousand than for one."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protdex.indexer.errors import ProtdexError
+from protdex.indexer.lazy import lazy
 from protdex.indexer.native.ranges import pack_pairs, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
@@ -53,60 +54,60 @@ class QueryBatch:
         if self.is_strict and options.get("roles"):
             raise ProtdexError("A strict search knows no genes, and so no roles. Leave out --strict or --role.")
 
-    @cached_property
+    @lazy
     def _workers(self) -> Workers:
         """The workers that tag the articles of an index that lacks their mentions."""
         return self.options.get("workers") or Workers()
 
-    @cached_property
+    @lazy
     def known(self) -> KnownNames:
         """The genes of the user's dictionary, or the shipped ones."""
         return KnownNames.of(gene_table(self.options.get("dictionary")))
 
-    @cached_property
+    @lazy
     def _corrections(self) -> Corrections:
         corrections = self.options.get("corrections") or Corrections()
         assert isinstance(corrections, Corrections), "an index reads the file, and adds its own"
         return corrections
 
-    @cached_property
+    @lazy
     def _corrected(self) -> CorrectedNames | None:
         return CorrectedNames.of(self._corrections, self.known.table)
 
-    @cached_property
+    @lazy
     def mentions(self) -> IndexMentions:
         """The index's mentions."""
         return index_mentions(self.snapshot, self.known.table, self._corrections, self._workers)
 
-    @cached_property
+    @lazy
     def _form_indexes(self) -> list[FormIndex]:
         return form_indexes(self.snapshot, self._workers)
 
-    @cached_property
+    @lazy
     def _organisms(self) -> list[int]:
         return organisms_named(self.options.get("species"))
 
-    @cached_property
+    @lazy
     def _names(self) -> QueryNames:
         return QueryNames(self.queries, self.mentions)
 
-    @cached_property
+    @lazy
     def meanings(self) -> list[Meaning]:
         """Each query's gene, and the others that it could mean."""
         if self.is_strict:
             return [Meaning(None, [])] * len(self.queries)
         return self._names.meanings(self.known, self._organisms, self._corrected)
 
-    @cached_property
+    @lazy
     def _has_gene(self) -> NDArray[np.bool_]:
         return np.array([each.gene is not None for each in self.meanings], bool)
 
-    @cached_property
+    @lazy
     def _is_known(self) -> NDArray[np.bool_]:
         """Whether each query is a name of any gene."""
         return np.array([bool(each.candidates) for each in self.meanings], bool)
 
-    @cached_property
+    @lazy
     def groups(self) -> tuple[I64, I64]:
         """Each pair of a query and a group of orthologs, or a family, that counts as it."""
         table, with_members = self.known.table, self.options.get("family")
@@ -119,7 +120,7 @@ class QueryBatch:
         queries, genes = np.array(pairs, np.int64).reshape(-1, 2).T
         return unpack_pairs(np.unique(pack_pairs(queries, table.groups[genes])))
 
-    @cached_property
+    @lazy
     def identify(self) -> Identify:
         """What gives the identifiers and the taxon of a gene's number."""
         return cache(lambda gene: ((), "") if gene < 0 else self.known.table.describe(gene)[1:])
@@ -141,7 +142,7 @@ class QueryBatch:
         named = self._names.as_proteins
         return named.only(wanted[named.queries])
 
-    @cached_property
+    @lazy
     def _unfiltered(self) -> Occurrences:
         if self.is_strict:
             return strict_occurrences(self.snapshot, self.queries)
@@ -150,6 +151,18 @@ class QueryBatch:
         spelled = map(self._spelled, np.flatnonzero(~self._is_known).tolist())
         return Occurrences.joined([stored_occurrences(self.mentions, rows), *spelled])
 
+    @lazy
+    def article_organisms(self) -> tuple[I64, I64]:
+        """Each pair of an article and an organism that it is about."""
+        return filters.article_organisms(self.snapshot, self._form_indexes)
+
+    def organisms_of(self, found: Occurrences) -> I64:
+        """The organism of each occurrence's gene, or `NO_ORGANISM`."""
+        its = np.full(len(found.genes), NO_ORGANISM)
+        if (linked := found.genes >= 0).any():
+            its[linked] = self.known.table.organisms[found.genes[linked]]
+        return its
+
     def filtered(self, found: Occurrences) -> Occurrences:
         """The occurrences that pass the filters on articles, organisms, sections and contexts."""
         snapshot = self.snapshot
@@ -157,10 +170,8 @@ class QueryBatch:
             found = found.only(in_time[found.articles])
         if self._organisms:
             # A gene is of an organism. Anything else is of those that its article is about.
-            its = np.full(len(found.genes), NO_ORGANISM)
-            if (linked := found.genes >= 0).any():
-                its[linked] = self.known.table.organisms[found.genes[linked]]
-            about = filters.about_organisms(snapshot, self._form_indexes, self._organisms)[found.articles]
+            (articles, organisms), its = self.article_organisms, self.organisms_of(found)
+            about = np.isin(found.articles, articles[np.isin(organisms, self._organisms)])
             found = found.only(np.where(its == NO_ORGANISM, about, np.isin(its, self._organisms)))
         if sections := as_list(self.options.get("sections")):
             found = found.only(filters.in_sections(snapshot, self._form_indexes, found, sections))
@@ -169,12 +180,12 @@ class QueryBatch:
             found = found.only(~found.overlapping(strict_occurrences(snapshot, [phrase])))
         return found
 
-    @cached_property
+    @lazy
     def unconditional(self) -> Occurrences:
         """What counts before other proteins are asked for."""
         return self.filtered(self._unfiltered).distinct()
 
-    @cached_property
+    @lazy
     def _judged(self) -> Occurrences:
         """The mentions that give the queries their roles. A name of no known gene has those where it is a protein."""
         found = self.unconditional
@@ -190,17 +201,17 @@ class QueryBatch:
     def _occurrences_of(self, names: Sequence[str] | None) -> list[Occurrences]:
         return [QueryBatch(self.snapshot, [name], self.options).unconditional for name in as_list(names)]
 
-    @cached_property
+    @lazy
     def _also(self) -> list[Occurrences]:
         """The occurrences of each protein that must be there too."""
         return self._occurrences_of(self.options.get("also"))
 
-    @cached_property
+    @lazy
     def _beside(self) -> list[Occurrences]:
         """The occurrences of each gene that must be in the same sentence."""
         return [self.of_partners([name]).unconditional for name in as_list(self.options.get("beside"))]
 
-    @cached_property
+    @lazy
     def every_form(self) -> Occurrences:
         """The mentions that count, or would but for `only_forms`."""
         found, snapshot = self.unconditional, self.snapshot
@@ -219,7 +230,7 @@ class QueryBatch:
             found = found.only(np.isin(unit_of(found.index_positions), unit_of(index_positions)) == wanted)
         return found
 
-    @cached_property
+    @lazy
     def occurrences(self) -> Occurrences:
         """The mentions that count."""
         found = self.every_form
@@ -229,12 +240,12 @@ class QueryBatch:
             np.isin(found.codes, [code for code in set(found.codes.tolist()) if found.form(code) in forms])
         )
 
-    @cached_property
+    @lazy
     def ranking(self) -> Ranking:
         """The hits, each query's in the order that was asked for."""
         return rank(self.snapshot, self.occurrences, self._judged, self.options.get("sort") or "mentions")
 
-    @cached_property
+    @lazy
     def hit_starts(self) -> list[int]:
         """Where each query's hits start in `ranking`, and then the end of the last."""
         return list(self.ranking.queries.searchsorted(np.arange(len(self.queries) + 1)).tolist())
@@ -246,17 +257,17 @@ class QueryBatch:
         roles = map(ROLES.__getitem__, ranking.roles.tolist())
         return hits(self.snapshot, queries, ranking.articles, ranking.mentions, genes, roles)
 
-    @cached_property
+    @lazy
     def every_hit(self) -> list[Hit]:
         """The rows for all of `ranking`."""
         return self.hits(self.ranking)
 
-    @cached_property
+    @lazy
     def mention_counts(self) -> list[int]:
         """How many mentions each query has."""
         return list(np.diff(np.append(0, self.ranking.mentions.cumsum())[self.hit_starts]).tolist())
 
-    @cached_property
+    @lazy
     def role_counts(self) -> list[list[int]]:
         """For each query, its number of hits in each of `ROLES`. A strict search knows none."""
         cells = self.ranking.queries * len(ROLES) + self.ranking.roles
@@ -268,7 +279,7 @@ class QueryBatch:
         others = self._also + self._beside
         return sentences_of(self.snapshot, self.queries, found, hits, others, most, self.identify)
 
-    @cached_property
+    @lazy
     def left_out(self) -> Occurrences:
         """For each query, one occurrence in each article that has its words or another of its names, and is no hit."""
         if self.is_strict:
@@ -285,7 +296,7 @@ class QueryBatch:
         literal = literal.only(self._is_known[literal.queries] & ~np.isin(literal.hits, np.append(hits, judged.hits)))
         return self.filtered(Occurrences.joined([judged, literal]))
 
-    @cached_property
+    @lazy
     def left_out_counts(self) -> list[int]:
         """How many articles are left out for each query."""
         return list(np.bincount(self.left_out.queries, minlength=len(self.queries)).tolist())

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from protdex.indexer.lazy import lazy
 from protdex.indexer.native.ranges import pack_pairs
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.genes.gene_lists import GeneList
@@ -83,24 +83,23 @@ class Report:
     genes: GeneList
     options: SearchOptions
 
-    @cached_property
+    @lazy
     def _found(self) -> tuple[dict[str, ReportRow], dict[str, list[Hit]]]:
         rows, hits, unknown = dict[str, ReportRow](), dict[str, list[Hit]](), 0
         queries = dict.fromkeys(each.name for each in self.genes.rows if not each.status)
         for batch in query_batches(self.snapshot, queries, self.options):
             evidence = _evidence(batch)
             for search in searches_of(batch):
-                summary, gene, its = summary_of(search), search.meaning.gene, search.hits()
+                summary, its = summary_of(search), search.hits()
                 unknown += summary.status == "unknown name" and not its
-                organism = "" if gene is None else batch.known.table.organism_name(gene)
                 doubt = _doubt(search, summary, unknown <= _SPELLED_AGAIN)
                 rows[search.query] = ReportRow(
-                    0, (), summary, organism, tuple(its[:BEST]), evidence.get(search.number), doubt
+                    0, (), summary, search.organism, tuple(its[:BEST]), evidence.get(search.number), doubt
                 )
                 hits[search.query] = its
         return rows, hits
 
-    @cached_property
+    @lazy
     def rows(self) -> list[ReportRow]:
         """The user's rows in their order. One that names several genes is there once for each."""
         rows = []

@@ -46,7 +46,7 @@ class SetAside(NamedTuple):
 
 
 class Alternative(NamedTuple):
-    """Another gene that the query is a name of, and in how many articles the index has that gene."""
+    """A gene that the query is also a name of, or a member of its family, and how many articles have that gene."""
 
     gene: Gene
     organism: str
@@ -64,6 +64,16 @@ class Search:
         """The search for the same query under other options."""
         return Search(QueryBatch(self.snapshot, [self.query], options))
 
+    def without(self, *names: str) -> "Search":
+        """The search for the same query without some of its options."""
+        kept = {name: value for name, value in self.options.items() if name not in names}
+        return self.with_options(cast(SearchOptions, kept))
+
+    def is_for_same_gene(self, other: "Search") -> bool:
+        """Whether another search's query was taken for the same gene, or for an ortholog."""
+        groups, genes = self.batch.known.table.groups, (self.meaning.gene, other.meaning.gene)
+        return len({-1 if gene is None else groups[gene] for gene in genes}) == 1
+
     def _own(self, found: Occurrences) -> Occurrences:
         return found.only(slice(*found.queries.searchsorted([self.number, self.number + 1])))
 
@@ -76,6 +86,11 @@ class Search:
     def gene(self) -> Gene | None:
         """The gene or family that the query was taken for."""
         return None if self.meaning.gene is None else self.batch.known.table.gene(self.meaning.gene)
+
+    @property
+    def organism(self) -> str:
+        """The scientific name of that gene's organism, if it has one."""
+        return "" if self.meaning.gene is None else self.batch.known.table.organism_name(self.meaning.gene)
 
     @property
     def candidates(self) -> list[Gene]:
@@ -93,6 +108,12 @@ class Search:
     def alternatives(self) -> list[Alternative]:
         """The candidates that the query was not taken for, with the most articles first."""
         return self._with_articles([gene for gene in self.meaning.candidates if gene != self.meaning.gene])
+
+    def members(self) -> list[Alternative]:
+        """The members of the family or complex that the query was taken for, with the most articles first."""
+        return self._with_articles(
+            [] if self.meaning.gene is None else self.batch.known.table.members(self.meaning.gene)
+        )
 
     @property
     def occurrences(self) -> Occurrences:
@@ -127,8 +148,7 @@ class Search:
         used = [name for name in FILTERS if self.options.get(name)]
         if len(self) or not used:
             return [], 0
-        others = cast(SearchOptions, {name: value for name, value in self.options.items() if name not in used})
-        without = len(self.with_options(others))
+        without = len(self.without(*used))
         return list(dict.fromkeys(FILTERS[name] for name in used if without)), without
 
     @property
@@ -136,9 +156,9 @@ class Search:
         """How many articles have only forms that are something else there, or in doubt."""
         return self.batch.left_out_counts[self.number]
 
-    def set_aside_articles(self) -> Iterator[SetAside]:
-        """Each of those articles, with a sentence and the reason."""
-        found = self._own(self.batch.left_out)
+    def set_aside_articles(self, part: slice = slice(None)) -> Iterator[SetAside]:
+        """Each of those articles, or one page of them, with a sentence and the reason."""
+        found = self._own(self.batch.left_out).only(part)
         sentences = sentences_of(self.snapshot, self.batch.queries, found, found.hits, most=1)
         for (hit, *_), gene, reason in zip(sentences, found.genes.tolist(), found.reasons.tolist(), strict=True):
             why = REASONS[reason].value if reason >= 0 else "these words are not used as a protein's name here"
@@ -174,11 +194,13 @@ class Search:
         return (sentence for _, its in self.excerpts(most=None) for sentence in its)
 
     def spans(self, article: Article) -> list[tuple[int, int]]:
-        """The start and end of each mention in one of the index's articles."""
-        ids, sources = (self.snapshot.texts(column)[self.ranking.articles] for column in ("id", "source"))
-        ranks = np.flatnonzero((ids == article.id) & (sources == article.source)).tolist()[:1]
-        found = (its for rank in ranks for _, its in self.excerpts(slice(rank, rank + 1), None))
-        return [span for its in found for sentence in its for span in sentence.marks]
+        """The start and end of each mention in one of the index's articles. If it was set aside, that of the first."""
+        snapshot = self.snapshot
+        numbers = np.flatnonzero((snapshot.texts("id") == article.id) & (snapshot.texts("source") == article.source))
+        hits = pack_pairs(np.array([self.number]), numbers[snapshot.shown[numbers]][:1])
+        found = self.occurrences if np.isin(hits, self.occurrences.hits).any() else self._own(self.batch.left_out)
+        sentences = sentences_of(snapshot, self.batch.queries, found, hits)
+        return [span for its in sentences for sentence in its for span in sentence.marks]
 
 
 def query_batches(snapshot: Snapshot, queries: Iterable[str], options: SearchOptions) -> Iterator[QueryBatch]:

@@ -1,5 +1,6 @@
 """Names to offer: completions of one that is being typed, and spellings to try when a search finds nothing."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -10,12 +11,16 @@ import numpy as np
 
 from protdex.lookup.genes.name_keys import gene_key
 from protdex.lookup.linking.usage import text_hashes
+from protdex.lookup.search.filters import FILTERS, as_list
 from protdex.lookup.search.query_batch import QueryBatch
 from protdex.lookup.search.recent import remembered
 from protdex.lookup.search.search import Search, searches_of
+from protdex.lookup.spelling.keys import lettered, loose
+from protdex.lookup.spelling.word_lists import listed
 from protdex.lookup.stored.index_mentions import IndexMentions
 
 _MOST_TRIED = 25  # searches
+_LONGEST = 60  # characters that may have a slip
 
 
 def _protein_names(mentions: IndexMentions) -> list[tuple[str, str, int]]:
@@ -45,7 +50,11 @@ def _one_edit_away(key: str) -> Iterator[str]:
 def suggestions(search: Search, most: int = 5) -> list[str]:
     """Protein names that are the query in another case, or one slip away from it, and that have hits."""
     key, table, mentions = gene_key(search.query), search.batch.known.table, search.batch.mentions
-    near = {key, *_one_edit_away(key[:60])} - {""}
+    near = {key, *_one_edit_away(key[:_LONGEST])}
+    # A slip may be in a Greek letter's name, which the key has as one letter.
+    near = (
+        near | {gene_key(each) for each in _one_edit_away(loose(search.query)[:_LONGEST]) if lettered(each) != each}
+    ) - {""}
     counts = Counter(
         map(mentions.form, mentions.form_codes(mentions.proteins(mentions.named(text_hashes(near)))).tolist())
     )
@@ -58,3 +67,30 @@ def suggestions(search: Search, most: int = 5) -> list[str]:
         protein = gene_key(its.query) if its.meaning.gene is None else its.meaning.gene
         offered.setdefault(protein, (gene_key(its.query) != key, -len(its), its.query))
     return [name for *_, name in sorted(offered.values())[:most]]
+
+
+def unknown_filters(search: Search) -> list[tuple[str, list[str]]]:
+    """The names among `also`, `lacking` and `beside` that are no known gene's, each with spellings to try."""
+    options = search.options
+    names = [
+        *(() if options.get("strict") else (*as_list(options.get("also")), *as_list(options.get("lacking")))),
+        *as_list(options.get("beside")),
+    ]
+    plain = search.without(*FILTERS, "strict").options
+    others = searches_of(QueryBatch(search.snapshot, names, plain))
+    return [(its.query, [] if len(its) else suggestions(its)) for its in others if not its.meaning.candidates]
+
+
+def genes_in(search: Search) -> list[str]:
+    """The genes of a query that is several, such as `MDM2, BAX` or `p53 Mdm2`, or else nothing."""
+    if search.options.get("strict") or search.meaning.candidates or search.query.isalnum():
+        return []
+    from protdex.lookup.genes.gene_cells import split_names  # which a search for one name does without
+
+    if len(names := split_names(search.query)) > 1:
+        return names
+    words = [word for word in re.split(r"[\s,;]+", search.query) if any(map(str.isalnum, word)) and word != "and"]
+    if len(words) < 2 or any(word.islower() and listed("english", [word])[0] for word in words):
+        return []
+    meanings = QueryBatch(search.snapshot, words, search.options).meanings
+    return words if all(each.candidates for each in meanings) and min(map(len, words)) > 2 else []

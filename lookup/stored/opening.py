@@ -1,5 +1,6 @@
 """Opening an index's mentions for a table of genes and some corrections."""
 
+import threading
 import zlib
 from collections.abc import Sequence
 
@@ -10,9 +11,10 @@ from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.stored.form_index import form_indexes
 from protdex.lookup.stored.index_mentions import IndexMentions, Store
 from protdex.lookup.stored.layers import layer_names, read_layer, sweep_layers, write_layer
-from protdex.lookup.stored.store import StoredMentions, building, layer_name, stored_mentions
+from protdex.lookup.stored.store import StoredMentions, layer_name, stored_mentions
 
 _CORRECTED = "corrected-"
+_correcting = threading.Lock()
 _SETS_KEPT = 4  # of corrections; each change makes another
 
 
@@ -29,7 +31,7 @@ def _correct(
                 from protdex.lookup.stored.correcting import corrected_arrays
 
                 forms, names = form_indexes(snapshot, Workers(jobs=1))[number], CorrectedNames(corrections, table)
-                with building:
+                with _correcting:
                     arrays = read_layer(segment, name)
                     arrays = arrays or write_layer(segment, name, corrected_arrays(segment, own[number], forms, names))
                 is_new = True

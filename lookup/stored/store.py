@@ -3,12 +3,13 @@
 import threading
 import zlib
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from protdex.indexer.lazy import lazy
 from protdex.indexer.native.ranges import pack_pairs, spread, unpack_pairs
 from protdex.indexer.native.types import I64, U32
 from protdex.indexer.pool import Workers
@@ -22,7 +23,7 @@ from protdex.lookup.stored.layers import Arrays, layer_names, layer_path, read_l
 _VERSION = 5  # changes with any code that the stored arrays depend on
 _EARLIER_TABLES = 3  # of users, whose mentions are kept; each edit of a file makes another table
 OF_MENTIONS = "positions", "lengths", "skips", "sizes", "telling"  # the arrays that are not of rows
-building = threading.Lock()
+_building = threading.Lock()
 
 
 class StoredMentions:
@@ -48,7 +49,7 @@ class StoredMentions:
         """The number of each row's mentions."""
         return np.diff(self.starts)
 
-    @cached_property
+    @lazy
     def _by_position(self) -> tuple[I64, I64]:
         """The position and the posting of every mention that counts for a gene or a family, by rising position."""
         rows = self.arrays["counted_rows"].astype(np.int64)
@@ -105,7 +106,7 @@ def stored_mentions(snapshot: Snapshot, table: GeneTable, workers: Workers) -> l
     if list(_without_mentions(snapshot, name)):
         from protdex.lookup.stored.tagging import tag_segments
 
-        with building:
+        with _building:
             missing = list(_without_mentions(snapshot, name))
             for number, arrays in zip(missing, tag_segments(snapshot, missing, table, workers), strict=True):
                 segment = snapshot.segments[number]

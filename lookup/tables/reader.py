@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 
 from protdex.indexer.files.decoding import DEFAULT_ENCODING
+from protdex.indexer.lazy import lazy
 from protdex.lookup.tables.cells import MISSING, Grid, date_positions, is_comment, is_number, looks_like_symbol, mostly
 from protdex.lookup.tables.columns import ColumnSample, choose_columns, labels, sample_columns
 from protdex.lookup.tables.files import only_sheet, reading, text_or_sheets
@@ -52,7 +52,7 @@ class UserTable:
         """The positions of the rows that have a date in a column, by default the chosen one."""
         return date_positions(self.columns[self.column if column is None else column])
 
-    @cached_property
+    @lazy
     def _sources_and_queries(self) -> tuple[list[int], list[tuple[str, ...]]]:
         cells, used = self.columns[self.column], [self.column]
         if not self.is_plain_list:  # in which NA is neuraminidase

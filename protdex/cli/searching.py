@@ -70,6 +70,8 @@ def _explain(search: "protdex.Search") -> None:
     if search.set_aside:
         left_out = counted(search.set_aside, "article")
         say(f"{query}: {left_out} set aside, as something else or in doubt (see --set-aside).")
+    for name, near in protdex.unknown_filters(search):
+        say(f"{name} is no known gene, so it is sought as it is spelled." + f" Try {', '.join(near)}." * bool(near))
     filters, without = search.emptied_by()
     if filters:
         say(f"{query} is in {counted(without, 'article')}, and none is left by {' and '.join(filters)}.")

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from flask import abort, request, url_for
 
 import protdex
+from protdex.lookup.genes.gene_cells import split_names
 
 _FLAGS = "strict", "family", "same_sentence"
 _LISTS = {
@@ -19,7 +20,18 @@ _LISTS = {
     "species": "species",
     "role": "roles",
 }
-_OF_ONE_VIEW = "page", "id", "source", "view"
+_OF_ONE_VIEW = "page", "id", "source", "view", "aside", "corrected", "only_in"
+_OF_NAMES = "and", "not", "beside"
+_SAID = {
+    "form": "",
+    "without": "dropping ",
+    "where": "",
+    "section": "",
+    "species": "",
+    "role": "",
+    "from_year": "from ",
+    "to_year": "to ",
+}
 
 
 def number(name: str, default: int, most: int, least: int = 1) -> int:
@@ -44,10 +56,16 @@ def _date(name: str) -> datetime.date | None:
         abort(400, f"The parameter {name} is not a date. Write it as 2026-12-31.")
 
 
+def _names(parameter: str) -> list[str]:
+    """A box may have several."""
+    return [name for text in request.args.getlist(parameter) if text.strip() for name in split_names(text)]
+
+
 def search_options() -> "protdex.SearchOptions":
     """The search options in this request. A form sends its empty fields too, and they ask for nothing."""
     given: dict[str, Any] = {name: _flag(name) for name in _FLAGS}
     given |= {option: list(filter(str.strip, request.args.getlist(name))) for name, option in _LISTS.items()}
+    given |= {_LISTS[name]: _names(name) for name in _OF_NAMES}
     given |= {name: number(name, 0, datetime.MAXYEAR) for name in ("from_year", "to_year")}
     given |= {"where": request.args.get("where", "").strip(), "added_since": _date("added_since")}
     given["sort"] = request.args.get("sort") or ("relevance" if request.endpoint == "site.search" else None)
@@ -57,9 +75,43 @@ def search_options() -> "protdex.SearchOptions":
 def changed(view: str, /, **changes: object) -> str:
     """The address of a view of this request's search, with some parameters replaced. None drops one."""
     kept = {name: list(filter(None, its)) for name, its in request.args.lists() if name not in _OF_ONE_VIEW}
-    return f"{url_for(f'site.{view}')}?{urlencode({k: v for k, v in (kept | changes).items() if v}, doseq=True)}"
+    parameters = {name: value for name, value in (kept | changes).items() if value}
+    path = url_for(f"site.{view}", format=parameters.pop("format", None))
+    return f"{path}?{urlencode(parameters, doseq=True)}" if parameters else path
 
 
-def search_url(name: str) -> str:
+def search_url(name: str, **options: Any) -> str:
     """The address of a new search."""
-    return url_for("site.search", q=name)
+    return url_for("site.search", q=name, **options)
+
+
+def gene_url(view: str, name: str, **changes: object) -> str:
+    """The address of a view of one gene of this request's list. A `beside` adds to those that the list has."""
+    changes = {parameter: value for parameter, value in changes.items() if value}
+    if "beside" in changes:
+        changes["beside"] = [*_names("beside"), changes["beside"]]
+    return changed(view, q=name, name=None, list=None, **changes)
+
+
+def tidied() -> str | None:
+    """A better address for what the search form sent, if there is one.
+
+    It has no empty fields and a parameter for each name. A query that differs from the one that the form `was` for
+    starts without that one's options.
+    """
+    query, was = request.args.get("q", "").strip(), request.args.get("was")
+    if "q" in request.args and not query:
+        return url_for("site.home")
+    if was is not None and was.strip() != query:
+        return search_url(query)
+    names = {parameter: _names(parameter) for parameter in _OF_NAMES}
+    is_tidy = was is None and all(its == request.args.getlist(parameter) for parameter, its in names.items())
+    return None if is_tidy and all(map(all, request.args.listvalues())) else changed("search", was=None, **names)
+
+
+def described(query: str) -> str:
+    """A search in a few words, for the name of a file: `p53 not MDM2 results`."""
+    words = [query, *(name.replace("_", " ") for name in _FLAGS if _flag(name))]
+    for parameter, before in ({name: f"{name} " for name in _OF_NAMES} | _SAID).items():
+        words += [before + value for value in request.args.getlist(parameter) if value]
+    return " ".join(words)

@@ -118,7 +118,7 @@ def test_html_is_one_file_in_which_markup_stays_text(run, arguments, wanted):
     marks = [[each.text().split() for each in article.css("mark")] for article in page.css("article")]
     assert marks == [[original(label, *span).split() for span in outermost(its)] for label, its in wanted.items()]
     assert "<b>MDM2</b> &" in page.body.text()
-    assert not page.css("b, script, link, [src]")
+    assert (page.css(".text b, link, [src]"), len(page.css("script"))) == ([], 1)
     assert all(page.css(each.attributes["href"]) for each in page.css("a.name"))
 
 
