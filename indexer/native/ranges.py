@@ -84,6 +84,17 @@ def spread(starts: NDArray[Any], ends: NDArray[Any]) -> tuple[I64, I64]:
     return ranges, np.arange(len(ranges)) + (starts - sizes.cumsum() + sizes)[ranges]
 
 
+def run_starts(keys: I64) -> I64:
+    """Where each run of equal numbers starts. None is negative."""
+    return np.flatnonzero(np.diff(keys, prepend=-1))
+
+
+def distinct(keys: I64) -> I64:
+    """The distinct ones of some numbers, none negative, rising. `np.unique` hashes, and is several times as slow."""
+    rising = np.sort(keys)
+    return rising[run_starts(rising)]
+
+
 def equal_runs(keys: NDArray[Any], wanted: NDArray[Any]) -> tuple[I64, I64]:
     """Each pair of an index into `wanted` and an index into rising keys at which the two are equal."""
     return spread(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))

@@ -21,8 +21,8 @@ from protdex.indexer.segments.postings import MOST_POSITIONS, Postings, invert
 from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.vocabulary import GrowingVocabulary, Vocabulary
 
-# Covers the arrays below, the table of contents, and the rules for words and sentences, since offsets are not
-# stored: an article's sentences are found again from its text.
+# Covers the arrays below, the table of contents, and the rules for words and sentences, since the offsets of words are
+# not stored: they are found again from the text.
 FORMAT = 2
 SUFFIX = ".arrays"
 
@@ -45,6 +45,26 @@ def _as_tuples(value: Any) -> Any:
     if not isinstance(value, list):
         return value
     return tuple(map(tuple, value) if value and isinstance(value[0], list) else value)
+
+
+def _sentence_bytes(batch: Batch) -> U32:
+    """The byte of its article at which each sentence starts, and in a second line that at which it ends.
+
+    Both take in white space around it, and the end a blank line after it too.
+    """
+    bases = batch.article_bytes[:-1].astype(np.uint32).repeat(np.diff(batch.article_sentences))
+    starts, ends, text = batch.sentence_starts, batch.sentence_ends, batch.words.text
+    following = np.append(starts[1:], 0)[: len(starts)]
+    is_blank = (
+        (following - ends <= 2) & (following > ends) & (text[ends] == ord("\n")) & (text[following - 1] == ord("\n"))
+    )
+    return np.array([starts - bases, np.where(is_blank, following, ends) - bases], np.uint32)
+
+
+def _packed_sentences(bounds: U32) -> dict[str, U32]:
+    """Nearly every sentence ends where the next starts, so only the other ends are stored."""
+    apart = np.flatnonzero(bounds[1] != np.append(bounds[0, 1:], 0)[: bounds.shape[1]]).astype(np.uint32)
+    return {"sentence_bytes": bounds[0], "sentences_apart": apart, "their_ends": bounds[1, apart]}
 
 
 def _columns_for_format_1(arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
@@ -71,6 +91,7 @@ class SegmentBuilder:
         self._rows: list[dict[str, Any]] = []
         self._sentences: list[I64] = []
         self._articles: list[I64] = []
+        self._sentence_bytes: list[U32] = []
         self.positions = 0
 
     def __len__(self) -> int:
@@ -86,6 +107,7 @@ class SegmentBuilder:
         stream = batch.stream(self._vocabulary.add(batch.words.keys()), self._stream[self.positions :])
         self._sentences.append(batch.sentence_positions[1:] + self.positions)
         self._articles.append(batch.article_positions[1:] + self.positions)
+        self._sentence_bytes.append(_sentence_bytes(batch))
         self.positions += len(stream)
         for article, origin in zip(batch.articles, origins, strict=True):
             metadata = json.dumps({name: getattr(article, name) for name in _METADATA}, separators=(",", ":"))
@@ -107,6 +129,7 @@ class SegmentBuilder:
             **invert(self._stream[: self.positions], len(vocabulary)).arrays("postings."),
             "sentences": np.concatenate([[0], *self._sentences]).astype(np.uint32),
             "articles": np.concatenate([[0], *self._articles]).astype(np.uint32),
+            **_packed_sentences(np.concatenate([np.empty((2, 0), np.uint32), *self._sentence_bytes], axis=1)),
             "records": np.frombuffer(self._records, np.uint8),
             "record_starts": np.array(self._record_starts),
             "citations": np.frombuffer(self._citations, np.uint8),
@@ -212,6 +235,19 @@ class Segment:
             known = json.loads(line)
             known.update(markup=Markup(known["markup"]), version=int(self.numbers("version")[row]))
             yield Article(utf8, **{name: _as_tuples(value) for name, value in known.items()})
+
+    def sentence_bytes(self, row: int, article: Article, sentences: I64) -> list[tuple[int, int]]:
+        """The bytes between which some sentences of a row are. A segment that does not say has its text cut again."""
+        if "sentence_bytes" not in self._file.arrays:
+            return list(
+                zip(
+                    *_sentence_bytes(Batch([article]))[:, sentences - self.article_sentences[row]].tolist(), strict=True
+                )
+            )
+        starts, apart, ends = (self._file.arrays[name] for name in ("sentence_bytes", "sentences_apart", "their_ends"))
+        at = apart.searchsorted(sentences.astype(np.uint32))  # the last sentence is always among them
+        its_ends = np.where(apart[at] == sentences, ends[at], starts.take(sentences + 1, mode="clip"))
+        return list(zip(starts[sentences].tolist(), its_ends.tolist(), strict=True))
 
     def stream(self, ids: U32 | None = None) -> U32:
         """The stream of all rows, with ids[i] for word i if given."""

@@ -87,12 +87,17 @@ class Snapshot:
             if len(its := order[start:end]):
                 yield segment, its, (index_positions[its] % MOST_POSITIONS).astype(np.uint32)
 
+    def sentences(self, index_positions: I64) -> tuple[I64, I64]:
+        """The sentence around each of some index positions: its number in its segment, and where it starts."""
+        numbers, firsts = np.empty_like(index_positions), index_positions - index_positions % MOST_POSITIONS
+        for segment, run, positions in self.by_segment(index_positions):
+            numbers[run] = its = range_of(segment.sentence_starts, positions)
+            firsts[run] += segment.sentence_starts[its]
+        return numbers, firsts
+
     def sentence_starts(self, index_positions: I64) -> I64:
         """The index position that starts the sentence around each of some index positions."""
-        firsts = index_positions - index_positions % MOST_POSITIONS
-        for segment, run, positions in self.by_segment(index_positions):
-            firsts[run] += segment.sentence_starts[range_of(segment.sentence_starts, positions)]
-        return firsts
+        return self.sentences(index_positions)[1]
 
     def texts(self, column: str) -> NDArray[Any]:
         """A text column of `Segment`, for every article."""

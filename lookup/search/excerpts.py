@@ -1,21 +1,25 @@
 """The sentences in which an index has a name, read again from its articles' text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from protdex.indexer.article import Section
-from protdex.indexer.native.ranges import equal_runs, group_max, range_of, spread, unpack_pairs
+from protdex.indexer.native.ranges import equal_runs, run_starts, spread
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.indexer.text.batch import Batch, batches
+from protdex.indexer.text.words import Words, code_points
 from protdex.lookup.search.occurrences import Occurrences, places_of
 from protdex.lookup.spelling.keys import as_latin, skeleton_of
 
 Identify = Callable[[int], tuple[tuple[str, ...], str]]  # a gene's identifiers and taxon, or nothing for -1
 _DASH = re.compile("[-‐‑−]")
+_AT_ONCE = 20_000  # occurrences
 
 
 class SentenceHit(NamedTuple):
@@ -52,38 +56,65 @@ def _name_within(compound: str, key: str) -> tuple[int, int]:
     return len(compound[:start].encode()), len(compound[:end].encode())
 
 
-def _in_batch(found: Occurrences, batch: Batch, firsts: I64) -> tuple[Occurrences, I64]:
-    """The occurrences in a batch whose articles start at some `places`, and their positions in its stream."""
-    starts, places = batch.article_positions, found.places
-    article, at = spread(*(places.searchsorted(each) for each in (firsts, firsts + np.diff(starts))))
-    return found.only(at), places[at] - firsts[article] + starts[article]
+class _Sentences:
+    """Some sentences of an index, read from their articles and cut into words. Each holds one of some occurrences."""
 
+    def __init__(self, snapshot: Snapshot, holding: Occurrences) -> None:
+        numbers, self.index_positions = snapshot.sentences(holding.index_positions)
+        self.rows: list[tuple[str, Section, int, int, str, str]] = []  # a `SentenceHit` from `article` to `source`
+        firsts, texts, offsets = run_starts(holding.articles).tolist(), list[bytes](), list[int]()
+        articles = holding.articles[firsts]
+        places = zip(
+            snapshot.articles(articles), snapshot.locate(articles), pairwise([*firsts, len(numbers)]), strict=True
+        )
+        for article, (segment, row), (first, last) in places:
+            bounds = snapshot.segments[segment].sentence_bytes(row, article, numbers[first:last])
+            its_offsets = code_points(np.frombuffer(article.utf8, np.uint8, max(bounds)[0]), np.array(bounds)[:, 0])
+            for (start, end), offset in zip(bounds, its_offsets.tolist(), strict=True):
+                texts.append(article.utf8[start:end])
+                offsets.append(offset)
+                text = (spaced := texts[-1].decode()).strip()
+                offset += len(spaced) - len(spaced.lstrip())
+                last_byte = start + len(texts[-1].rstrip()) - 1
+                section = article.sections[bisect_right(article.sections, last_byte, key=itemgetter(0)) - 1][1]
+                self.rows.append((article.id, section, offset, offset + len(text), text, article.source))
+        self.words, self._offsets = Words(b"\n".join(texts)), np.array(offsets, np.int64)
+        self._bytes = np.cumsum([0, *(len(each) + 1 for each in texts)])[:-1]
 
-def _byte_spans(found: Occurrences, batch: Batch, positions: I64) -> tuple[I64, I64]:
-    starts, ends = (each.astype(np.int64) for each in batch.spans(positions, found.lengths))
-    patterns = [each.pattern for each in found.spellings]
-    for at in np.flatnonzero(np.array([each is not None for each in patterns], bool)[found.codes >> 32]).tolist():
-        pattern, text = patterns[found.codes[at] >> 32], batch.words.utf8[starts[at] : ends[at]].decode()
-        if pattern and _DASH.search(text):
-            starts[at], ends[at] = starts[at] + np.array(_name_within(text, pattern.latin))
-    return starts + found.skips, np.where(found.sizes > 0, starts + found.skips + found.sizes, ends)
+    def byte_spans(self, found: Occurrences, sentences: I64) -> tuple[I64, I64]:
+        """Where in `words` some occurrences are, given the sentence of each."""
+        first = self.words.starts.searchsorted(self._bytes.astype(np.uint32))[sentences]
+        first += found.index_positions - self.index_positions[sentences]
+        starts, ends = (
+            self.words.starts[first].astype(np.int64),
+            self.words.ends[first + found.lengths - 1].astype(np.int64),
+        )
+        patterns = [each.pattern for each in found.spellings]
+        for at in np.flatnonzero(np.array([each is not None for each in patterns], bool)[found.codes >> 32]).tolist():
+            pattern, text = patterns[found.codes[at] >> 32], self.words.utf8[starts[at] : ends[at]].decode()
+            if pattern and _DASH.search(text):
+                starts[at], ends[at] = starts[at] + np.array(_name_within(text, pattern.latin))
+        return starts + found.skips, np.where(found.sizes > 0, starts + found.skips + found.sizes, ends)
 
-
-def _batches(snapshot: Snapshot, hits: I64) -> Iterator[tuple[Batch, I64, I64]]:
-    """The articles of some hits, each with its query and the index position at which it starts."""
-    for batch in batches(snapshot.articles(unpack_pairs(hits)[1])):
-        (queries, numbers), hits = unpack_pairs(hits[: len(batch.articles)]), hits[len(batch.articles) :]
-        yield batch, queries, snapshot.article_starts[numbers]
+    def marks(self, found: Occurrences, sentences: I64) -> Iterator[tuple[int, int, int]]:
+        """The sentence of each of some occurrences, with its start and its end in its article's code points."""
+        points = code_points(self.words.text, np.array([self._bytes[sentences], *self.byte_spans(found, sentences)]))
+        return zip(sentences.tolist(), *(points[1:] - points[0] + self._offsets[sentences]).tolist(), strict=True)
 
 
 def as_written(snapshot: Snapshot, found: Occurrences) -> Occurrences:
     """The occurrences of one spelled name, with each form as the first of its articles writes it."""
-    examples, written = found.only(np.sort(np.unique(found.codes, return_index=True)[1])), dict[int, str]()
-    for batch, _, firsts in _batches(snapshot, np.unique(examples.hits)):
-        its, positions = _in_batch(examples, batch, firsts)
-        for code, start, end in zip(its.codes.tolist(), *_byte_spans(its, batch, positions), strict=True):
-            written[code] = " ".join(batch.words.utf8[start:end].decode().split())
+    examples = found.only(np.sort(np.unique(found.codes, return_index=True)[1]))
+    read = _Sentences(snapshot, examples)
+    spans = zip(examples.codes.tolist(), *read.byte_spans(examples, np.arange(len(examples.codes))), strict=True)
+    written = {code: " ".join(read.words.utf8[start:end].decode().split()) for code, start, end in spans}
     return found._replace(spellings=[found.spellings[0]._replace(form=written.__getitem__)])
+
+
+def _in_runs(keys: I64, hits: I64) -> list[I64]:
+    """Some hits in runs that each have about as many of some rising `Occurrences.hits` as are worth holding at once."""
+    sizes = keys.searchsorted(hits, "right") - keys.searchsorted(hits)
+    return np.split(hits, run_starts(sizes.cumsum() // _AT_ONCE)[1:])
 
 
 def sentences_of(
@@ -97,33 +128,29 @@ def sentences_of(
 ) -> Iterator[list[SentenceHit]]:
     """For some pairs of a query and an article, the sentences with an occurrence. `names` has the queries.
 
-    The `others` are each for a query 0, and are marked too. The `most` sentences that are kept are those with the most
+    The `others` are each for one query, and are marked too. The `most` sentences that are kept are those with the most
     of the others, and then those that say most.
     """
-    found = found.only(equal_runs(found.hits, np.unique(hits))[1])
-    for batch, queries, firsts in _batches(snapshot, hits):
-        own, positions = _in_batch(found, batch, places_of(queries, firsts))
-        sentences = range_of(batch.sentence_positions, positions)
-        wanted, leading, which = np.unique(sentences, return_index=True, return_inverse=True)
-        articles = range_of(batch.article_sentences, wanted)
-        marked = [(own, positions), *(_in_batch(each, batch, firsts) for each in others)]
+    keys, beside = found.hits, [snapshot.sentence_starts(each.index_positions) for each in others]
+    for run in _in_runs(keys, hits):
+        of_hit, at = equal_runs(keys, run)
+        own = found.only(at)
+        starts = snapshot.sentence_starts(own.index_positions)
+        leading = run_starts(places_of(of_hit, starts))  # each sentence's first occurrence
+        bounds, chosen = np.append(leading, len(at)), np.arange(len(leading))
         if most is not None:
-            company = np.sum([np.isin(wanted, range_of(batch.sentence_positions, at)) for _, at in marked], axis=0)
-            order = np.lexsort((-group_max(which, own.telling, len(wanted)), -company, articles))
-            kept = order[np.arange(len(wanted)) - np.searchsorted(articles, articles) < most]
-            wanted, leading, articles = wanted[kept], leading[kept], articles[kept]
-        marks: dict[int, set[tuple[int, int]]] = {}
-        for its, at in marked:
-            within = range_of(batch.sentence_positions, at)
-            shown = np.isin(within, wanted)
-            offsets = batch.offsets(np.concatenate(_byte_spans(its.only(shown), batch, at[shown]))).reshape(2, -1)
-            for sentence, start, end in zip(within[shown].tolist(), *offsets.tolist(), strict=True):
-                marks.setdefault(sentence, set()).add((start, end))
-        rows: list[list[SentenceHit]] = [[] for _ in batch.articles]
-        columns = wanted.tolist(), articles.tolist(), own.genes[leading].tolist(), batch.sentences(wanted)
-        for sentence, number, gene, (start, end, text, section) in zip(*columns, strict=True):
-            query, article, spans = names[queries[number]], batch.articles[number], tuple(sorted(marks[sentence]))
-            rows[number].append(
-                SentenceHit(query, article.id, section, start, end, text, article.source, spans, *identify(gene))
-            )
+            company = np.sum([0 * leading, *(np.isin(starts[leading], each) for each in beside)], axis=0)
+            order = np.lexsort((~np.maximum.reduceat(own.telling, leading), -company, of_hit[leading]))
+            chosen = order[chosen - of_hit[leading].searchsorted(of_hit[leading]) < most]
+        holding = own.only(leading[chosen])
+        read, marks = _Sentences(snapshot, holding), [set[tuple[int, int]]() for _ in chosen]
+        marked = [(own, spread(bounds[chosen], bounds[chosen + 1]))]
+        marked += [(each, equal_runs(its, read.index_positions)) for each, its in zip(others, beside, strict=True)]
+        for each, (sentences, numbers) in marked:
+            for sentence, start, end in read.marks(each.only(numbers), sentences):
+                marks[sentence].add((start, end))
+        rows: list[list[SentenceHit]] = [[] for _ in run]
+        columns = of_hit[leading[chosen]].tolist(), holding.queries.tolist(), holding.genes.tolist(), read.rows, marks
+        for hit, query, gene, row, spans in zip(*columns, strict=True):
+            rows[hit].append(SentenceHit(names[query], *row, tuple(sorted(spans)), *identify(gene)))
         yield from rows

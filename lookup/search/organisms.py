@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.ranges import pack_pairs
+from protdex.indexer.native.ranges import distinct, pack_pairs
 from protdex.lookup.genes.organisms import NO_ORGANISM, ORGANISMS
 from protdex.lookup.search.query_batch import QueryBatch
 from protdex.lookup.search.search import Search
@@ -23,7 +23,7 @@ def _commonest(search: Search, most: int) -> list[int]:
     """By their genes' mentions. A family or a name with no gene is of the organisms that its article is about."""
     found, batch = search.occurrences, search.batch
     its = batch.organisms_of(found)
-    counts = np.bincount(np.unique(pack_pairs(its, found.articles)[its != NO_ORGANISM]) >> 32, minlength=len(ORGANISMS))
+    counts = np.bincount(distinct(pack_pairs(its, found.articles)[its != NO_ORGANISM]) >> 32, minlength=len(ORGANISMS))
     articles, organisms = batch.article_organisms
     counts += np.bincount(organisms[np.isin(articles, found.articles[its == NO_ORGANISM])], minlength=len(ORGANISMS))
     return [each for each in np.argsort(-counts, kind="stable")[:most].tolist() if counts[each]]

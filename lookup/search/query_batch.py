@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.lazy import lazy
-from protdex.indexer.native.ranges import pack_pairs, unpack_pairs
+from protdex.indexer.native.ranges import pack_pairs, run_starts, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.store.snapshot import Snapshot
@@ -28,7 +28,7 @@ from protdex.lookup.search.filters import SearchOptions, as_list
 from protdex.lookup.search.hits import Hit, hits
 from protdex.lookup.search.meanings import QueryNames
 from protdex.lookup.search.occurrences import Occurrences, spelled_occurrences, stored_occurrences, strict_occurrences
-from protdex.lookup.search.ranking import ORDERS, Ranking, prominence_in, rank, role_numbers, run_starts
+from protdex.lookup.search.ranking import ORDERS, Ranking, prominence_in, rank, role_numbers
 from protdex.lookup.search.recent import remembered
 from protdex.lookup.stored.form_index import FormIndex, form_indexes
 from protdex.lookup.stored.index_mentions import IndexMentions, PostedRows

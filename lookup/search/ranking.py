@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 import numpy as np
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.ranges import best_of_each, look_up_rows, pack_pairs, pick_rows, unpack_pairs
+from protdex.indexer.native.ranges import best_of_each, look_up_rows, pack_pairs, pick_rows, run_starts, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.mentions.role_names import MENTION, ROLES
@@ -32,11 +32,6 @@ class Ranking(NamedTuple):
     def roles(self) -> I64:
         """The number of the query's role in each."""
         return self.prominence >> 8
-
-
-def run_starts(keys: I64) -> I64:
-    """Where each run of equal numbers starts, among rising ones that are not negative."""
-    return np.flatnonzero(np.diff(keys, prepend=-1))
 
 
 def prominence_in(judged: "Occurrences", hits: I64) -> I64:

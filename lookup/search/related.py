@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.ranges import pack_pairs
+from protdex.indexer.native.ranges import distinct, pack_pairs
 from protdex.indexer.native.types import I64
 from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.search.excerpts import SentenceHit, sentences_of
@@ -63,7 +63,7 @@ def _partners(search: Search, most: int | None) -> list[_Partner]:
     snapshot, batch, own = search.snapshot, search.batch, search.occurrences
     sentences = snapshot.sentence_starts(own.index_positions)
     near = batch.mentions.in_sentences(own.index_positions)
-    groups, at_most = np.unique(np.unique(pack_pairs(near.queries, near.articles)) >> 32, return_counts=True)
+    groups, at_most = np.unique(distinct(pack_pairs(near.queries, near.articles)) >> 32, return_counts=True)
     totals = _articles_by_group(batch.mentions, batch.known.table)[groups]
     scales = np.sqrt(totals * len(search))
     # Filters can only lower a count, so the best are found when no other could beat them.
@@ -90,8 +90,7 @@ def related(search: Search, most: int | None = 20, examples: int = _EXAMPLES) ->
     `articles` is what the search gives with this gene `beside` it, and `all_articles` what one for it alone gives.
     """
     rows = []
-    if len(search.batch.queries) > 1:  # occurrences are compared as those of a query 0
-        search = search.with_options(search.options)
+    search = search.with_options(search.options) if search.number else search  # to compare it as a query 0
     for strength, name, all_articles, mentions, articles in _partners(search, most):
         shown = sentences_of(
             search.snapshot,

@@ -19,7 +19,7 @@ from protdex.lookup.search.hits import Hit
 from protdex.lookup.search.query_batch import QueryBatch
 from protdex.lookup.search.search import Search, query_batches, searches_of
 from protdex.lookup.search.suggestions import suggestions
-from protdex.lookup.search.together import Together, together
+from protdex.lookup.search.together import MOST_COMPARED, Together, together
 from protdex.lookup.search.views import Summary, summary_of
 
 BEST = 3  # articles for each gene
@@ -75,6 +75,12 @@ def _evidence(batch: QueryBatch) -> dict[int, SentenceHit]:
     return {query: its[0] for query, its in zip(queries[order].tolist(), sentences, strict=True)}
 
 
+class _Answers(NamedTuple):
+    rows: dict[str, ReportRow]  # by query
+    hits: dict[str, list[Hit]]
+    last_batch: QueryBatch
+
+
 @dataclass(frozen=True)
 class Report:
     """The answer to a gene list on one commit of an index. Each part is worked out when it is first read."""
@@ -84,8 +90,9 @@ class Report:
     options: SearchOptions
 
     @lazy
-    def _found(self) -> tuple[dict[str, ReportRow], dict[str, list[Hit]]]:
+    def _found(self) -> _Answers:
         rows, hits, unknown = dict[str, ReportRow](), dict[str, list[Hit]](), 0
+        batch = QueryBatch(self.snapshot, [], self.options)
         queries = dict.fromkeys(each.name for each in self.genes.rows if not each.status)
         for batch in query_batches(self.snapshot, queries, self.options):
             evidence = _evidence(batch)
@@ -97,7 +104,7 @@ class Report:
                     0, (), summary, search.organism, tuple(its[:BEST]), evidence.get(search.number), doubt
                 )
                 hits[search.query] = its
-        return rows, hits
+        return _Answers(rows, hits, batch)
 
     @lazy
     def rows(self) -> list[ReportRow]:
@@ -108,17 +115,17 @@ class Report:
                 nothing = Summary(name, "", 0, 0, 0, status, (), ())
                 rows.append(ReportRow(number, cells, nothing, doubt=_DATE if status == "date" else "It names no gene."))
             else:
-                rows.append(ReportRow(number, cells, *self._found[0][name][2:]))
+                rows.append(ReportRow(number, cells, *self._found.rows[name][2:]))
         return rows
 
     @property
     def summaries(self) -> list[Summary]:
         """The counts of each name that was searched for, once."""
-        return [row.summary for row in self._found[0].values()]
+        return [row.summary for row in self._found.rows.values()]
 
     def hits(self, query: str | None = None) -> Iterator[Hit]:
         """Every hit of every name, or of one."""
-        hits = self._found[1]
+        hits = self._found.hits
         return chain.from_iterable(hits.values()) if query is None else iter(hits.get(query, ()))
 
     def distinct(self) -> Sequence[Summary]:
@@ -130,4 +137,9 @@ class Report:
 
     def together(self) -> Together:
         """The genes of the list that most often share a sentence, and in how many articles each pair does."""
-        return together(self.snapshot, [each.query for each in self.distinct() if each.articles], self.options)
+        compared, batch = (
+            [each.query for each in self.distinct() if each.articles][:MOST_COMPARED],
+            self._found.last_batch,
+        )
+        is_enough = set(compared).issubset(batch.queries)
+        return together(batch if is_enough else QueryBatch(self.snapshot, compared, self.options), compared)

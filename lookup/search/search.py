@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from protdex.indexer.article import Article, Section
-from protdex.indexer.native.ranges import pack_pairs, pick_rows, unpack_pairs
+from protdex.indexer.native.ranges import distinct, pack_pairs, pick_rows, unpack_pairs
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.genes.gene import Gene
 from protdex.lookup.linking.queries import Meaning
@@ -174,7 +174,7 @@ class Search:
         found, forms = self._own(self.batch.every_form), dict[str, int]()
         codes, which = np.unique(found.codes, return_inverse=True)
         numbers = np.array([forms.setdefault(found.form(code), len(forms)) for code in codes.tolist()], np.int64)[which]
-        articles = np.bincount(unpack_pairs(np.unique(pack_pairs(numbers, found.articles)))[0]).tolist()
+        articles = np.bincount(unpack_pairs(distinct(pack_pairs(numbers, found.articles)))[0]).tolist()
         rows = [FormCount(self.query, *row) for row in zip(forms, articles, np.bincount(numbers).tolist(), strict=True)]
         return sorted(rows, key=lambda row: (-row.articles, -row.mentions, row.form))
 

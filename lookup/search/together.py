@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.ranges import equal_runs, pack_pairs, unpack_pairs
+from protdex.indexer.native.ranges import distinct, equal_runs, pack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.lookup.search.filters import SearchOptions
 from protdex.lookup.search.occurrences import Occurrences
 from protdex.lookup.search.query_batch import QueryBatch
 from protdex.lookup.search.search import Search
 
-_COMPARED, _SHOWN = 256, 24  # genes; the number of one takes a byte
+MOST_COMPARED, _SHOWN = 256, 24  # genes
 
 
 class Together(NamedTuple):
@@ -24,10 +23,12 @@ class Together(NamedTuple):
     articles: list[list[int]]
 
 
-def _by_sentence(snapshot: Snapshot, found: Occurrences) -> tuple[I64, I64]:
-    """Each pair of the start of a sentence and a query that it has, in order."""
-    pairs = np.unique(snapshot.sentence_starts(found.index_positions) * _COMPARED + found.queries)
-    return pairs // _COMPARED, pairs % _COMPARED
+def _by_sentence(snapshot: Snapshot, found: Occurrences, numbers: I64) -> tuple[I64, I64]:
+    """Each pair of the start of a sentence and a query that it has, in order. Queries get new numbers, or -1 to go."""
+    queries = numbers[found.queries]
+    positions = np.sort((found.index_positions * MOST_COMPARED + queries)[queries >= 0])
+    pairs = distinct(snapshot.sentence_starts(positions // MOST_COMPARED) * MOST_COMPARED + positions % MOST_COMPARED)
+    return pairs // MOST_COMPARED, pairs % MOST_COMPARED
 
 
 def _in_clusters(counts: I64) -> list[int]:
@@ -44,17 +45,20 @@ def _in_clusters(counts: I64) -> list[int]:
     return order
 
 
-def together(snapshot: Snapshot, queries: Sequence[str], options: SearchOptions) -> Together:
-    """Of the first few hundred queries, the two dozen that most often share a sentence with another."""
-    batch = QueryBatch(snapshot, queries := queries[:_COMPARED], options)
-    own, firsts = _by_sentence(snapshot, batch.occurrences)
-    others, seconds = _by_sentence(snapshot, batch.of_partners(queries).unconditional)
-    mine, theirs = equal_runs(others, own)
-    cells = firsts[mine] * len(queries) + seconds[theirs]
-    cells, _ = unpack_pairs(np.unique(pack_pairs(cells, snapshot.article_numbers(own[mine]))))
-    counts = np.bincount(cells, minlength=len(queries) ** 2).reshape(len(queries), len(queries))
+def together(batch: QueryBatch, compared: Sequence[str]) -> Together:
+    """Of some of a batch's queries, the two dozen that most often share a sentence with another."""
+    snapshot, size, numbers = batch.snapshot, len(compared), np.full(len(batch.queries), -1)
+    numbers[list(map({query: number for number, query in enumerate(batch.queries)}.__getitem__, compared))] = range(
+        size
+    )
+    own = _by_sentence(snapshot, batch.occurrences, numbers)
+    is_own = not (batch.is_strict or batch.options.get("family")) and batch.unconditional is batch.occurrences
+    others = own if is_own else _by_sentence(snapshot, batch.of_partners(compared).unconditional, np.arange(size))
+    mine, theirs = equal_runs(others[0], own[0])
+    cells, articles = own[1][mine] * size + others[1][theirs], snapshot.article_numbers(own[0])[mine]
+    counts = np.bincount(distinct(pack_pairs(cells, articles)) >> 32, minlength=size * size).reshape(size, size)
     np.fill_diagonal(counts, 0)
     order = _in_clusters(counts)
-    shown = [Search(batch, each) for each in order]
+    shown = [Search(batch, batch.queries.index(compared[each])) for each in order]
     labels = [each.gene.symbol if each.gene else each.query for each in shown]
     return Together([each.query for each in shown], labels, counts[np.ix_(order, order)].tolist())

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import equal_runs, pack_pairs, pick_rows, range_of, unpack_pairs
+from protdex.indexer.native.ranges import distinct, equal_runs, pack_pairs, pick_rows, range_of, unpack_pairs
 from protdex.indexer.native.types import I64, U32
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.linking.verdict import FIRST_SET_ASIDE
@@ -40,7 +40,7 @@ class PostedRows(NamedTuple):
 
     def count_articles(self, queries: int) -> I64:
         """In how many articles each of so many queries has a row."""
-        return np.bincount(unpack_pairs(np.unique(pack_pairs(self.queries, self.articles)))[0], minlength=queries)
+        return np.bincount(unpack_pairs(distinct(pack_pairs(self.queries, self.articles)))[0], minlength=queries)
 
 
 class IndexMentions:

@@ -1,10 +1,11 @@
 """From a URL's parameters to the options of a search, and from one view to the address of the next."""
 
 import datetime
+from functools import cache, lru_cache
 from typing import Any, cast
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
-from flask import abort, request, url_for
+from flask import abort, g, request, url_for
 
 import protdex
 from protdex.lookup.genes.gene_cells import split_names
@@ -72,12 +73,31 @@ def search_options() -> "protdex.SearchOptions":
     return cast("protdex.SearchOptions", {name: value for name, value in given.items() if value})
 
 
+@lru_cache(1 << 12)
+def _encoded(name: str, value: object) -> str:
+    values = value if isinstance(value, tuple) else [value]
+    return "&".join(f"{quote_plus(name)}={quote_plus(str(each), errors='replace')}" for each in values)
+
+
+class _Addresses:
+    """The addresses that lead on from one request. A page may have thousands."""
+
+    def __init__(self) -> None:
+        given = ((name, tuple(filter(None, its))) for name, its in request.args.lists() if name not in _OF_ONE_VIEW)
+        self._kept = {name: _encoded(name, its) for name, its in given if its}
+        self._path = cache(lambda view, format: url_for(f"site.{view}", format=format))
+
+    def changed(self, view: str, /, format: object = None, **changes: object) -> str:
+        parameters = self._kept.copy()
+        for name, value in changes.items():
+            parameters[name] = _encoded(name, tuple(value) if isinstance(value, list) else value) if value else ""
+        return f"{self._path(view, format)}?{'&'.join(filter(None, parameters.values()))}".removesuffix("?")
+
+
 def changed(view: str, /, **changes: object) -> str:
     """The address of a view of this request's search, with some parameters replaced. None drops one."""
-    kept = {name: list(filter(None, its)) for name, its in request.args.lists() if name not in _OF_ONE_VIEW}
-    parameters = {name: value for name, value in (kept | changes).items() if value}
-    path = url_for(f"site.{view}", format=parameters.pop("format", None))
-    return f"{path}?{urlencode(parameters, doseq=True)}" if parameters else path
+    addresses: _Addresses = g.get("addresses") or g.setdefault("addresses", _Addresses())
+    return addresses.changed(view, **changes)
 
 
 def search_url(name: str, **options: Any) -> str:
