@@ -9,7 +9,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import corpus
 import httpx
+
+import protdex
 
 CLIENTS, ROUNDS = 8, 31
 PROTEINS = "actin", "GFP", "p53", "NF-kB", "MTOR", "SET", "tubulin", "Notch"
@@ -28,6 +31,7 @@ def requests_for(client, name):
         "completion": f"/api/complete?q={name[:2]}",
         "results page": f"/search?q={name}",
         "its co-mentioned proteins": f"/api/related?q={name}&most=10&sentences=0",
+        "its organisms": f"/api/organisms?q={name}",
         "filtered results": f"/search?q={name}&section=results&not=myosin",
         "CSV": f"/search.csv?q={name}",
     }
@@ -51,11 +55,39 @@ def visit(address, answers, seconds, seed):
     return times, errors
 
 
+def first_times(client):
+    """Pages that the server has not been asked for: of 100 of the most studied genes, and of lists of 200."""
+    drawn, studied = (protdex.read_names(path) for path in corpus.gene_lists()[:2])
+    times = sorted(timed(client, f"/search?q={name}")[0] for name in random.Random(1).sample(studied, 100))
+    print(f"Results pages of 100 studied genes: median {times[50]:.0f} ms, 95th {times[95]:.0f}, most {times[-1]:.0f}")
+    lists = {"random": drawn[:200], "studied": random.Random(2).sample(studied, 200), "most studied": studied[:200]}
+    for label, names in lists.items():
+        start = time.perf_counter()
+        client.post("/genes", data={"text": "\n".join(names)}, follow_redirects=True).raise_for_status()
+        print(f"A pasted list of 200 {label} genes: {1000 * (time.perf_counter() - start):.0f} ms")
+
+
+def beside_long_job(address):
+    """Results pages while the longest text that the server takes is tagged."""
+    text = "\n\n".join(each.text for each in protdex.read(sorted(corpus.jats().rglob("*.xml"))[:40])).encode()
+    with httpx.Client(base_url=address, timeout=60, trust_env=False) as client, ThreadPoolExecutor(1) as pool:
+        job, times = (
+            pool.submit(client.post, "/tag", files={"file": ("long.txt", text[:1_990_000].rpartition(b" ")[0])}),
+            [],
+        )
+        while not job.done():
+            times.append(timed(client, "/search?q=p53")[0])
+        took = job.result().raise_for_status().elapsed.total_seconds()
+    print(
+        f"Beside a job of {took:.1f} s, a results page: median {statistics.median(times):.0f} ms, most {max(times):.0f}"
+    )
+
+
 def measure(address, seconds):
     answers = {}
     print(f"Load average before: {os.getloadavg()[0]:.1f}")
     with httpx.Client(base_url=address, timeout=30, trust_env=False) as client:
-        client.get("/search?q=myosin").raise_for_status()  # loads the templates and tables
+        first_times(client)
         for name in PROTEINS:
             first = timed(client, f"/search?q={name}")[0]  # the server has nothing of it in memory yet
             articles, paths = requests_for(client, name)
@@ -64,6 +96,7 @@ def measure(address, seconds):
             for label, path in paths.items() if name in PROTEINS[:3] else ():
                 median = statistics.median(timed(client, path)[0] for _ in range(ROUNDS))
                 print(f"  {label}: {median:.0f} ms")
+    beside_long_job(address)
     with ThreadPoolExecutor(CLIENTS) as pool:
         visits = list(pool.map(lambda seed: visit(address, answers, seconds, seed), range(CLIENTS)))
     times, errors = [took for its, _ in visits for took in its], sum(errors for _, errors in visits)

@@ -78,7 +78,7 @@ def _protein(mentions: Sequence[Mention], marks: Sequence[int]) -> Protein:
     first, spellings = mentions[0], [name for name, _ in Counter(each.name for each in mentions).most_common()]
     label, doubt = first.symbol or spellings[0], ""
     if not first.symbol:
-        doubt = f"No gene: {first.reason}" if first.reason else "No gene"
+        doubt = f"No gene, since {first.reason}" if first.reason else "No gene"
     elif all(map(_is_in_doubt, mentions)):
         doubt = f"In doubt: {max(each.confidence or 0 for each in mentions):.0%} sure of this gene"
     return Protein(
