@@ -37,6 +37,19 @@ def tantivy_sentences(documents, folder):
     print(time.perf_counter() - start)
 
 
+def tantivy_articles(texts, folder):
+    """Index text files, with a document for each."""
+    import tantivy
+
+    writer = _tantivy_writer(folder)
+    for number, path in enumerate(sorted(Path(texts).iterdir())):
+        document = tantivy.Document(text=path.read_text("utf-8"))
+        document.add_unsigned("article", number)
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+
+
 _SENTENCE_END = re.compile(r"(?<=[.;?!])\s+(?=[^a-z])")
 
 

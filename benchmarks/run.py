@@ -10,7 +10,8 @@ import statistics
 import subprocess
 import sys
 import time
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
 
 import corpus
@@ -49,7 +50,7 @@ def side_by_side(work, target, ours, theirs, runs=3):
 
 
 def report(work, mine, peer, target, unit="s"):
-    verdict = "| " if target is None else f"{target} | {'met' if peer / mine >= target else 'MISSED'}"
+    verdict = "| " if target is None else f"{target:.2g} | {'met' if peer / mine >= target else 'MISSED'}"
     print(f"| {work} | {mine:.3g} {unit} | {peer:.3g} {unit} | {peer / mine:.2f} | {verdict} |", flush=True)
 
 
@@ -75,24 +76,43 @@ def tantivy_index():
     return float(process(*PEERS, "tantivy_sentences", sentences("all.jsonl", corpus.texts()), THEIRS, fresh=THEIRS)[1])
 
 
+def tantivy_jats():
+    return process(*PEERS, "tantivy_jats", corpus.jats(), THEIRS, fresh=THEIRS)[0]
+
+
+def to_first_answers():
+    seconds = our_index(corpus.jats())
+    return seconds + sum(process(*PROTDEX, "search", "p53", *view, "--index", OURS)[0] for view in ([], ["--related"]))
+
+
 def index():
-    """No peer finds proteins, so the targets are for `--no-tag`. The default, which does, is timed after it."""
+    """No peer finds proteins, as the default does."""
     jats, texts = corpus.jats(), corpus.texts()
     side_by_side(
-        "`index --no-tag` of JATS; lxml, regex and Tantivy",
-        2,
-        lambda: our_index(jats, "--no-tag"),
-        lambda: process(*PEERS, "tantivy_jats", jats, THEIRS, fresh=THEIRS)[0],
+        "`index` of JATS, `search` and `--related`; lxml and Tantivy, indexing alone",
+        1,
+        to_first_answers,
+        tantivy_jats,
+        1,
     )
-    seconds = side_by_side("`index --no-tag` of text; Tantivy", 2, lambda: our_index(texts, "--no-tag"), tantivy_index)
+    tagged_size = size(OURS)
+    side_by_side("`index --no-tag` of JATS; the same", 2, lambda: our_index(jats, "--no-tag"), tantivy_jats)
+    side_by_side(
+        "`index --no-tag` of text; Tantivy with a document for each article",
+        2,
+        lambda: our_index(texts, "--no-tag"),
+        lambda: process(*PEERS, "tantivy_articles", texts, THEIRS, fresh=THEIRS)[0],
+    )
+    seconds = side_by_side(
+        "the same; Tantivy with one for each sentence", 2, lambda: our_index(texts, "--no-tag"), tantivy_index
+    )
+    report("index size; Tantivy", tagged_size, size(THEIRS), None, "MB")
     report("index size with `--no-tag`; Tantivy", size(OURS), size(THEIRS), 1, "MB")
     sample, stock = sorted(texts.iterdir())[::25], corpus.WORK / "stock-index"
     theirs = process(*PEERS, "whoosh_stock", sentences("sample.jsonl", sample), stock, fresh=stock)[0]
     sample_size = sum(path.stat().st_size for path in sample) / 1e6
     per_gb = 1000 * seconds / size(texts), 1000 * theirs / sample_size
     report("`index --no-tag` of text, per GB; stock Whoosh on a sample", *per_gb, 100)
-    side_by_side("`index` of text, with tagging; Tantivy, without", None, lambda: our_index(texts), tantivy_index, 1)
-    report("index size with mentions; Tantivy, without", size(OURS), size(THEIRS), None, "MB")
 
 
 def query_names(index):
@@ -110,10 +130,10 @@ def query_names(index):
     )
 
 
-def compare_queries(ours, theirs, names, label=""):
+def tantivy_search(theirs):
     import tantivy
 
-    index, peer = protdex.Index(ours), tantivy.Index.open(str(theirs))
+    peer = tantivy.Index.open(str(theirs))
     searcher, schema = peer.searcher(), peer.schema
     by_article = {"articles": {"terms": {"field": "article", "size": 1_000_000}}}
 
@@ -126,6 +146,40 @@ def compare_queries(ours, theirs, names, label=""):
         )
         return searcher.aggregate(query, by_article)["articles"]["buckets"]
 
+    return peer_search
+
+
+def compare_genes(index, theirs):
+    """Each run has another seeded 1,000 of the human genes that the corpus has, so that nothing is remembered."""
+    peer_search = tantivy_search(theirs)
+    if not (listed := corpus.WORK / "genes-with-hits.txt").exists():
+        process(
+            *PROTDEX, "search", "--names", corpus.gene_lists()[2], "--summary", "--index", index.folder, "-o", listed
+        )
+    symbols = [line.split("\t")[0] for line in listed.read_text("utf-8").splitlines()[1:] if line.split("\t")[2] != "0"]
+    random.Random(1).shuffle(symbols)
+    draws = (symbols[start : start + 1000] for start in range(0, len(symbols), 1000))
+
+    def milliseconds(work, names):
+        start = time.perf_counter()
+        list(work(names))
+        return 1000 * (time.perf_counter() - start)
+
+    ways = {
+        "`ask_all`": lambda names: (each.hits() for each in index.ask_all(names)),
+        "`search` of each in turn": lambda names: map(index.search, names),
+    }
+    for (way, work), runs in zip(ways.items(), (7, 3), strict=True):
+        pairs = [
+            (milliseconds(work, names), milliseconds(partial(map, peer_search), names)) for names in islice(draws, runs)
+        ]
+        mine, other = map(statistics.median, zip(*pairs, strict=True))
+        report(f"1,000 genes, by {way}; Tantivy phrase and aggregation", mine, other, 2, "ms")
+
+
+def compare_queries(ours, theirs, names, label=""):
+    index, peer_search = protdex.Index(ours), tantivy_search(theirs)
+
     def times(search):
         stamps = [time.perf_counter()]
         for name in names:
@@ -134,21 +188,24 @@ def compare_queries(ours, theirs, names, label=""):
         return [1000 * (end - start) for start, end in pairwise(stamps)]
 
     runs = [(times(lambda name: index.search(name, strict=True)), times(peer_search)) for _ in range(5)]
-    for work, summary, target in (("1,000 names, API", sum, 2), ("one name, median", statistics.median, 1)):
+    for work, summary, target in (
+        ("1,000 names by the strict rule, API", sum, 2),
+        ("one name, median", statistics.median, 1),
+    ):
         mine, other = (statistics.median(summary(run[side]) for run in runs) for side in (0, 1))
         report(f"{work}{label}; Tantivy phrase and aggregation", mine, other, target, "ms")
 
 
 def search():
-    our_index(corpus.texts())
-    if not THEIRS.exists():
-        tantivy_index()
-    compare_queries(OURS, THEIRS, query_names(protdex.Index(OURS)))
+    tagged = corpus.tagged_index()
+    tantivy_index()
+    compare_genes(protdex.Index(tagged), THEIRS)
+    compare_queries(tagged, THEIRS, query_names(protdex.Index(tagged)))
     imports = [sys.executable, "-c", "import numpy, click, whoosh.index"]
     side_by_side(
         "`search p53`; importing numpy, click and Whoosh",
         0.5,
-        lambda: process(*PROTDEX, "search", "p53", "--index", OURS)[0],
+        lambda: process(*PROTDEX, "search", "p53", "--index", tagged)[0],
         lambda: process(*imports)[0],
         11,
     )
@@ -190,6 +247,10 @@ def lookup():
     shipped, article = corpus.WORK / "shipped.txt", sorted(texts.iterdir())[2500]
     shipped.write_text("\n".join(protdex.Dictionary.shipped().names), "utf-8")
     side_by_side("`lookup` of one article, shipped names; the same", 1, ours(article), theirs(shipped, article), 11)
+    tag = partial(process, *PROTDEX, "tag", article, "-o", OUTPUT)
+    side_by_side(
+        "`lookup --variants` of one article; `tag` of it", 1 / 1.5, ours(article, "--variants"), lambda: tag()[0], 11
+    )
 
 
 def begin():
