@@ -41,9 +41,9 @@ _MODULES = {
     "lookup.mentions.grounding": "Grounding",
     "lookup.mentions.results": "Annotated Mention NameCount",
     "lookup.models": "load_tagger",
-    "lookup.output.brat": "write_brat",
+    "lookup.annotated.brat": "write_brat",
     "lookup.output.delimited": "write",
-    "lookup.output.formats": "write_annotated",
+    "lookup.annotated.formats": "write_annotated",
     "lookup.output.reading_list": "write_reading_list",
     "lookup.output.report_files": "write_report",
     "lookup.rows": "Rows",
@@ -52,7 +52,7 @@ _MODULES = {
     "lookup.search.hits": "Hit",
     "lookup.search.organisms": "OrganismCount by_organism",
     "lookup.search.related": "Related related",
-    "lookup.search.report": "Report ReportRow",
+    "lookup.reports.report": "Report ReportRow",
     "lookup.search.search": "Alternative FormCount Search SetAside",
     "lookup.search.suggestions": "genes_in suggestions unknown_filters",
     "lookup.search.views": "Association Summary tabulate",
@@ -103,6 +103,8 @@ if TYPE_CHECKING:
     from protdex.indexer.store.updates import Added as Added
     from protdex.indexer.text.batch import Sentence as Sentence
     from protdex.indexer.text.batch import split_sentences as split_sentences
+    from protdex.lookup.annotated.brat import write_brat as write_brat
+    from protdex.lookup.annotated.formats import write_annotated as write_annotated
     from protdex.lookup.collier.tagger import CollierTakeuchi as CollierTakeuchi
     from protdex.lookup.corrections.files import read_corrections as read_corrections
     from protdex.lookup.corrections.table import Correction as Correction
@@ -117,11 +119,11 @@ if TYPE_CHECKING:
     from protdex.lookup.mentions.results import Mention as Mention
     from protdex.lookup.mentions.results import NameCount as NameCount
     from protdex.lookup.models import load_tagger as load_tagger
-    from protdex.lookup.output.brat import write_brat as write_brat
     from protdex.lookup.output.delimited import write as write
-    from protdex.lookup.output.formats import write_annotated as write_annotated
     from protdex.lookup.output.reading_list import write_reading_list as write_reading_list
     from protdex.lookup.output.report_files import write_report as write_report
+    from protdex.lookup.reports.report import Report as Report
+    from protdex.lookup.reports.report import ReportRow as ReportRow
     from protdex.lookup.rows import Rows as Rows
     from protdex.lookup.search.excerpts import SentenceHit as SentenceHit
     from protdex.lookup.search.excerpts import marked_parts as marked_parts
@@ -131,8 +133,6 @@ if TYPE_CHECKING:
     from protdex.lookup.search.organisms import by_organism as by_organism
     from protdex.lookup.search.related import Related as Related
     from protdex.lookup.search.related import related as related
-    from protdex.lookup.search.report import Report as Report
-    from protdex.lookup.search.report import ReportRow as ReportRow
     from protdex.lookup.search.search import Alternative as Alternative
     from protdex.lookup.search.search import FormCount as FormCount
     from protdex.lookup.search.search import Search as Search

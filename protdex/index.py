@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from protdex.lookup.genes.dictionary import Dictionary
     from protdex.lookup.genes.gene import Gene
     from protdex.lookup.genes.gene_lists import GeneList
+    from protdex.lookup.reports.report import Report
     from protdex.lookup.search.filters import SearchOptions
-    from protdex.lookup.search.report import Report
     from protdex.lookup.search.search import Search
     from protdex.lookup.stored.index_mentions import IndexMentions
 
@@ -114,7 +114,12 @@ class Index:
 
     def search(self, name: str, **options: Unpack["SearchOptions"]) -> list[Hit]:
         """Every article that mentions a protein, most mentions first. `strict=True` is the strict rule alone."""
-        return strict_hits(self.snapshot(), name) if options == _STRICT_ALONE else self.ask(name, **options).hits()
+        if options == _STRICT_ALONE:
+            return strict_hits(self.snapshot(), name)
+        from protdex.lookup.search.by_symbol import symbol_hits
+
+        hits = None if options or self._own_corrections() else symbol_hits(self.snapshot(), name)
+        return self.ask(name, **options).hits() if hits is None else hits
 
     def ask(self, name: str, **options: Unpack["SearchOptions"]) -> "Search":
         """The same search with its sentences, its forms, the gene that it was taken for and more."""
@@ -132,7 +137,7 @@ class Index:
     ) -> "Report":
         """What the index has on each row of a gene list. Give its file, its names, or what `read_genes` gives."""
         from protdex.lookup.genes.gene_lists import GeneList, read_genes
-        from protdex.lookup.search.report import Report
+        from protdex.lookup.reports.report import Report
 
         if not isinstance(genes, GeneList):
             genes = read_genes(genes) if isinstance(genes, str | os.PathLike) else GeneList.of(None, genes)
@@ -197,7 +202,7 @@ class Index:
 
         try:
             status = self._corrections_file.stat()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return as_corrections(None)
         stamp, held = (status.st_ino, status.st_mtime_ns, status.st_size), self._held_corrections
         if held is None or held[0] != stamp:

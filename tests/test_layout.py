@@ -15,7 +15,7 @@ ORDER = {
     "indexer": "errors lazy atomic_files extras native pool files article text markup references readers inputs "
     "segments schema codec toc store scan",
     "lookup": "rows trees shipped spelling tables genes tagger collier models linking corrections mentions stored "
-    "search output",
+    "search reports output annotated",
     "training": "records gold mining evaluation tagger collier linking shipping",
 }
 LAYERS = [f"protdex.{top}.{part}" for top, parts in ORDER.items() for part in parts.split()]

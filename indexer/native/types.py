@@ -24,6 +24,8 @@ DTYPES: dict[object, np.dtype[Any]] = {
 }
 SCALARS = {int: ctypes.c_int64, bool: ctypes.c_int64, float: ctypes.c_double}
 
+_address, _first_byte = ctypes.addressof, ctypes.c_char.from_buffer
+
 Kernel = Callable[..., int]
 
 
@@ -36,7 +38,8 @@ def address_of(array: NDArray[Any], dtype: np.dtype[Any]) -> int:
     """Where an array's data is in memory, once it is known to be what a kernel expects."""
     if array.dtype != dtype or array.ndim != 1 or not array.flags.c_contiguous:
         raise TypeError(f"a kernel needs a flat, contiguous array of {dtype}, not {array.dtype}{array.shape}")
-    return array.ctypes.data
+    # The first way takes a third of the time, which counts where a search is a few calls.
+    return _address(_first_byte(array.data)) if array.flags.writeable and len(array) else array.ctypes.data
 
 
 class Bundle:

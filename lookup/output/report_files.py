@@ -14,9 +14,9 @@ from protdex.lookup.output.inline import inline
 from protdex.lookup.output.links import Link, gene_links, hit_link
 from protdex.lookup.output.templating import templates
 from protdex.lookup.output.workbook import write_workbook
+from protdex.lookup.reports.report import BEST, Report, ReportRow
 from protdex.lookup.rows import Rows
 from protdex.lookup.search.hits import Hit
-from protdex.lookup.search.report import BEST, Report, ReportRow
 from protdex.lookup.search.views import Summary
 from protdex.lookup.tables.cells import MISSING
 

@@ -1,13 +1,11 @@
 """Articles as the rows of a search, and the strict search that needs nothing else."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
-from operator import add
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
@@ -32,9 +30,10 @@ class Hit(NamedTuple):
     role: str = ""
 
 
+NO_GENE: tuple[tuple[str, ...], str] = (), ""  # its identifiers and its taxon
 _new_tuple: Callable[[type[Hit], tuple[Any, ...]], Hit] = tuple.__new__
-# For each article of a snapshot, the end of its row, or None if it has not been hit.
-_made_ends = WeakKeyDictionary[Snapshot, NDArray[Any]]()
+# For each article of a snapshot, its `_article_fields`, or None if it has not been hit.
+_made_rows = WeakKeyDictionary[Snapshot, list[Any]]()
 
 
 def ranked(numbers: I64, mentions: I64) -> tuple[I64, I64]:
@@ -45,40 +44,41 @@ def ranked(numbers: I64, mentions: I64) -> tuple[I64, I64]:
     return numbers[order], mentions[order]
 
 
-def _row_ends(snapshot: Snapshot, numbers: I64) -> list[tuple[Any, ...]]:
-    """The fields from `title` on of some articles' rows, with no gene or role. Each is made when it is first hit."""
-    if (made := _made_ends.get(snapshot)) is None:
-        made = _made_ends[snapshot] = np.empty(snapshot.size, object)
-    ends: list[tuple[Any, ...]] = made[numbers].tolist()
-    if all(ends):
-        return ends
-    new = np.unique(numbers[~made[numbers].astype(bool)])
-    titles, sources = (snapshot.texts(column)[new].tolist() for column in ("title", "source"))
-    for number, title, source, citation in zip(new.tolist(), titles, sources, snapshot.citations(new), strict=True):
-        made[number] = title, source, (), "", *citation, ""
-    return list(made[numbers])
+def _article_fields(snapshot: Snapshot, numbers: Sequence[int]) -> list[tuple[Any, ...]]:
+    """Each article's id, title, source and citation. They are read when it is first hit."""
+    if (made := _made_rows.get(snapshot)) is None:
+        made = _made_rows[snapshot] = [None] * snapshot.size
+    if all(fields := list(map(made.__getitem__, numbers))):
+        return fields
+    new = np.array(sorted({number for number in numbers if not made[number]}))
+    texts = (snapshot.texts(column)[new].tolist() for column in ("id", "title", "source"))
+    for number, *own, citation in zip(new.tolist(), *texts, snapshot.citations(new), strict=True):
+        made[number] = *own, *citation
+    return list(map(made.__getitem__, numbers))
 
 
 def hits(
     snapshot: Snapshot,
     queries: Iterable[str],
-    numbers: I64,
-    mentions: I64,
-    genes: Iterable[tuple[tuple[str, ...], str]] = (),
-    roles: Iterable[str] = (),
+    numbers: Sequence[int],
+    mentions: Iterable[int],
+    genes: Iterable[tuple[tuple[str, ...], str]] = repeat(NO_GENE),
+    roles: Iterable[str] = repeat(""),
 ) -> list[Hit]:
-    """The rows for some hits, each with its query.
-
-    `genes` has the identifiers and taxon of each, and `roles` the role of each, if there are any.
-    """
-    ends = _row_ends(snapshot, numbers)
-    if genes := list(genes):
-        ends = [(*end[:2], *gene, *end[4:-1], role) for end, gene, role in zip(ends, genes, roles, strict=True)]
-    starts = zip(queries, snapshot.texts("id")[numbers].tolist(), mentions.tolist(), strict=False)
-    # Making rows is much of a strict search's time, so no Python code runs for each.
-    return list(map(_new_tuple, repeat(Hit), map(add, starts, ends)))
+    """The rows for some hits, each with its query, its gene's identifiers and taxon, and its role."""
+    rows = zip(queries, _article_fields(snapshot, numbers), mentions, genes, roles, strict=False)
+    return [
+        _new_tuple(
+            Hit, (query, article, count, title, source, identifiers, taxon, year, journal, authors, doi, pmid, role)
+        )
+        for query, (article, title, source, year, journal, authors, doi, pmid), count, (
+            identifiers,
+            taxon,
+        ), role in rows
+    ]
 
 
 def strict_hits(snapshot: Snapshot, name: str) -> list[Hit]:
     """The articles that have a name by the strict rule. They are counted in the postings, with no list of positions."""
-    return hits(snapshot, repeat(name), *ranked(*snapshot.count(query_keys(name))))
+    numbers, mentions = ranked(*snapshot.count(query_keys(name)))
+    return hits(snapshot, repeat(name), numbers.tolist(), mentions.tolist())

@@ -1,7 +1,8 @@
 """Searching for many queries at once, since each step costs little more for a thousand than for one."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import partial
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +24,10 @@ from protdex.lookup.linking.usage import name_hashes
 from protdex.lookup.linking.verdict import Reason
 from protdex.lookup.mentions.role_names import ROLES
 from protdex.lookup.search import filters
+from protdex.lookup.search.by_symbol import identifiers_of
 from protdex.lookup.search.excerpts import Identify, SentenceHit, as_written, sentences_of
 from protdex.lookup.search.filters import SearchOptions, as_list
-from protdex.lookup.search.hits import Hit, hits
+from protdex.lookup.search.hits import NO_GENE, Hit, hits
 from protdex.lookup.search.meanings import QueryNames
 from protdex.lookup.search.occurrences import Occurrences, spelled_occurrences, stored_occurrences, strict_occurrences
 from protdex.lookup.search.ranking import ORDERS, Ranking, prominence_in, rank, role_numbers
@@ -123,7 +125,7 @@ class QueryBatch:
     @lazy
     def identify(self) -> Identify:
         """What gives the identifiers and the taxon of a gene's number."""
-        return cache(lambda gene: ((), "") if gene < 0 else self.known.table.describe(gene)[1:])
+        return (lambda _: NO_GENE) if self.is_strict else partial(identifiers_of, self.known.table)
 
     def _spelled(self, query: int) -> Occurrences:
         snapshot, name = self.snapshot, self.queries[query]
@@ -253,9 +255,9 @@ class QueryBatch:
     def hits(self, ranking: Ranking) -> list[Hit]:
         """The rows for some of `ranking`."""
         queries = map(self.queries.__getitem__, ranking.queries.tolist())
-        genes = () if self.is_strict else map(self.identify, ranking.genes.tolist())
-        roles = map(ROLES.__getitem__, ranking.roles.tolist())
-        return hits(self.snapshot, queries, ranking.articles, ranking.mentions, genes, roles)
+        genes = map(self.identify, ranking.genes.tolist())
+        roles = repeat("") if self.is_strict else map(ROLES.__getitem__, ranking.roles.tolist())
+        return hits(self.snapshot, queries, ranking.articles.tolist(), ranking.mentions.tolist(), genes, roles)
 
     @lazy
     def every_hit(self) -> list[Hit]:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 import numpy as np
 
 from protdex.indexer.errors import ProtdexError
-from protdex.indexer.native.ranges import best_of_each, look_up_rows, pack_pairs, pick_rows, run_starts, unpack_pairs
+from protdex.indexer.native.ranges import look_up_rows, pick_rows, run_starts, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.mentions.role_names import MENTION, ROLES
+from protdex.lookup.stored.hit_postings import prominence, tally
 
 if TYPE_CHECKING:
     from protdex.lookup.search.occurrences import Occurrences
@@ -35,24 +36,16 @@ class Ranking(NamedTuple):
 
 
 def prominence_in(judged: "Occurrences", hits: I64) -> I64:
-    """For pairs of a query and an article, the number of the role above a byte that is lower for the more relevant.
-
-    So subjects sort first and tools last. Where the mentions are of several genes, the most prominent one decides.
-    """
+    """The `prominence` that some mentions give to pairs of a query and an article. With none, it is a mere mention."""
     keys = judged.hits
-    firsts, each = run_starts(keys), judged.roles.astype(np.int16) << 8 | ~judged.relevance
-    best = np.minimum.reduceat(np.where(judged.roles < 0, _UNJUDGED, each), firsts).astype(np.int64)
-    return np.asarray(look_up_rows(keys[firsts], best - _UNJUDGED, hits) + _UNJUDGED)
+    best = prominence(keys, np.where(judged.roles < 0, MENTION, judged.roles), judged.relevance)
+    return np.asarray(look_up_rows(keys[run_starts(keys)], best - _UNJUDGED, hits) + _UNJUDGED)
 
 
 def rank(snapshot: Snapshot, found: "Occurrences", judged: "Occurrences", order: Order) -> Ranking:
     """The hits of some occurrences, with the roles that `judged` gives them. Ties go to the most mentions."""
-    keys = found.hits
-    firsts = run_starts(keys)
-    mentions = np.diff(firsts, append=len(keys))
-    pairs, counts = np.unique(pack_pairs(np.arange(len(firsts)).repeat(mentions), found.genes + 1), return_counts=True)
-    genes = unpack_pairs(pairs[best_of_each(pairs >> 32, counts)])[1] - 1
-    hits = Ranking(*unpack_pairs(keys[firsts]), mentions, genes, prominence_in(judged, keys[firsts]))
+    keys, mentions, genes = tally(found.hits, found.genes)
+    hits = Ranking(*unpack_pairs(keys), mentions, genes, prominence_in(judged, keys))
     first = [] if order == "mentions" else [hits.prominence]
     if order == "year":
         first = [-snapshot.numbers("year")[hits.articles]]

@@ -21,6 +21,7 @@ from protdex.lookup.linking.verdict import FIRST_SET_ASIDE
 from protdex.lookup.mentions.pipeline import Pipeline
 from protdex.lookup.mentions.role_features import proteins_of
 from protdex.lookup.mentions.roles import RoleModel, Roles
+from protdex.lookup.stored.hit_postings import hit_postings
 from protdex.lookup.stored.layers import Arrays
 
 _TYPES = {
@@ -147,7 +148,7 @@ def stored_arrays(segment: Segment, parts: Sequence[TaggedBatch]) -> Arrays:
     joined["starts"] = np.append(0, joined.pop("counts").cumsum()).astype(np.uint32)
     joined["form_text"] = np.frombuffer(b"".join(encoded), np.uint8)
     joined["form_starts"] = np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
-    return joined
+    return joined | hit_postings(joined)
 
 
 def tag_segments(snapshot: Snapshot, numbers: Sequence[int], table: GeneTable, workers: Workers) -> Iterator[Arrays]:

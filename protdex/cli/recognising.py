@@ -10,8 +10,8 @@ import click
 import protdex
 from protdex.cli import options, results, tables
 from protdex.cli.options import F
+from protdex.lookup.annotated.formats import ARTICLE_FORMATS
 from protdex.lookup.output.delimited import FORMATS, one_line
-from protdex.lookup.output.formats import ARTICLE_FORMATS
 
 
 def _shared_options(command: F) -> F:

@@ -14,6 +14,7 @@ from protdex.indexer.files.sources import list_files
 from protdex.lookup.output.delimited import FORMATS
 
 _OUTPUTS = "output", "out", "plot"  # the parameters that name no input
+_OF_INDEX = "MAIN_", "corrections.tsv"
 _BINARY = ".xlsm .xls .ods .docx .doc .odt .rtf .pdf .png .jpg .svg .gz .bz2 .xz .zst .zip .tar .parquet .feather"
 _BINARY += " .arrow .h5 .hdf5 .sqlite .db .pkl .rds .rdata .npy"
 _OF_A_FORMAT = ".json .ndjson .xml .bioc .html .htm .ris .bib .yaml .yml .tex .sql .ann .conll .pubtator .iob2"
@@ -82,7 +83,7 @@ def refuse_input_as_output(output: Path) -> None:
     given = {name: value for name, value in click.get_current_context().params.items() if name not in _OUTPUTS}
     index = given.pop("folder", None)
     files = list_files(_paths_in(given)).files
-    of_index = index and output.resolve().parent == index.resolve() and output.name.lstrip("_").startswith("MAIN_")
+    of_index = index and output.resolve().parent == index.resolve() and output.name.lstrip("_").startswith(_OF_INDEX)
     if of_index or _is_standard_input(output) or any(output.samefile(file.path) for file in files):
         raise click.UsageError(f"{output} is an input too, and would be lost. Give the output another name.")
 

@@ -12,11 +12,11 @@ import protdex
 from protdex.indexer.article import SECTIONS
 from protdex.indexer.files.limits import MB
 from protdex.indexer.inputs.uploads import MOST_TEXT_BYTES
+from protdex.lookup.annotated.html import mark
 from protdex.lookup.corrections.meanings import checked
 from protdex.lookup.corrections.table import GivenCorrections
 from protdex.lookup.genes.organisms import taxon_name
 from protdex.lookup.mentions.role_names import ROLES
-from protdex.lookup.output.html import mark
 from protdex.lookup.output.report_files import levels
 from protdex.lookup.output.templating import TEMPLATES, templates
 from protdex.web import addresses, correcting, gene_lists, guards, reading, searching  # noqa: F401 (they add views)

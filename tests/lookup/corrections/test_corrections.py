@@ -188,6 +188,7 @@ def test_the_command_keeps_lists_and_undoes_and_spares_notes(run, library):
     assert "BAX" in [row["symbol"] for row in run("lookup", "--index", "index").rows]
     assert "no article 'x'" in correct("MDM2", "--means", "BAX", "--article", "x", status=1).stderr
     assert "Give NAME --means" in correct("MDM2", status=2).stderr
+    assert "would be lost" in correct("--list", "-o", path, status=2).stderr
     correct("=cmd|x", "--means", "none")
     assert "\n'=cmd|x\t" in path.read_text()
     assert "=cmd|x means none" in correct("--undo").stderr

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from protdex.indexer.text.batch import Batch
 from protdex.indexer.text.tokens import Tokens
+from protdex.lookup.annotated.passages import apart
 from protdex.lookup.mentions.results import Annotated
 from protdex.lookup.output.labels import kind_of, labelled, one_word
-from protdex.lookup.output.passages import apart
 
 
 def _sentence_tokens(annotated: Annotated, edges: list[int]) -> Iterator[list[tuple[int, int]]]:

@@ -8,14 +8,14 @@ from typing import BinaryIO
 
 from protdex.indexer.errors import ProtdexError
 from protdex.indexer.text.words import encode
+from protdex.lookup.annotated.bioc import bioc_json, bioc_xml
+from protdex.lookup.annotated.iob2 import iob2
+from protdex.lookup.annotated.pubtator import pubtator
 from protdex.lookup.mentions.results import Annotated
-from protdex.lookup.output.bioc import bioc_json, bioc_xml
-from protdex.lookup.output.iob2 import iob2
-from protdex.lookup.output.pubtator import pubtator
 
 
 def _html(articles: Iterable[Annotated]) -> Iterator[str]:
-    from protdex.lookup.output.html import marked_file  # only this format needs Jinja
+    from protdex.lookup.annotated.html import marked_file  # only this format needs Jinja
 
     return marked_file(articles)
 

@@ -15,13 +15,13 @@ from markupsafe import Markup
 from protdex.indexer.article import Article, Section
 from protdex.indexer.native.ranges import overlap, range_of
 from protdex.indexer.text.words import code_points, encode
+from protdex.lookup.annotated.passages import Passage, apart, passages
 from protdex.lookup.genes.name_keys import gene_key
 from protdex.lookup.genes.organisms import BY_TAXON, NO_ORGANISM, is_mammal, taxon_name
 from protdex.lookup.mentions.results import Annotated, Mention, NameCount
 from protdex.lookup.mentions.role_names import ROLES
 from protdex.lookup.output.delimited import render
 from protdex.lookup.output.inline import Mark, inline
-from protdex.lookup.output.passages import Passage, apart, passages
 from protdex.lookup.output.templating import templates
 from protdex.lookup.rows import Rows
 

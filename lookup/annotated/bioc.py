@@ -6,9 +6,9 @@ from html import escape
 from itertools import count
 from typing import Any
 
+from protdex.lookup.annotated.passages import passages
 from protdex.lookup.mentions.results import Annotated, Mention
 from protdex.lookup.output.labels import NOT_XML, labelled, ncbi_type
-from protdex.lookup.output.passages import passages
 
 _COLLECTION = {"source": "protdex", "date": "", "key": ""}
 

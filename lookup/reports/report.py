@@ -13,13 +13,13 @@ from protdex.indexer.store.snapshot import Snapshot
 from protdex.lookup.genes.gene_lists import GeneList
 from protdex.lookup.genes.name_keys import gene_key
 from protdex.lookup.linking.queries import identified_by
+from protdex.lookup.reports.together import MOST_COMPARED, Together, together
 from protdex.lookup.search.excerpts import SentenceHit
 from protdex.lookup.search.filters import SearchOptions
 from protdex.lookup.search.hits import Hit
 from protdex.lookup.search.query_batch import QueryBatch
 from protdex.lookup.search.search import Search, query_batches, searches_of
 from protdex.lookup.search.suggestions import suggestions
-from protdex.lookup.search.together import MOST_COMPARED, Together, together
 from protdex.lookup.search.views import Summary, summary_of
 
 BEST = 3  # articles for each gene

@@ -1,0 +1,1 @@
+"""How is a whole article written with its mentions?"""

@@ -1,0 +1,1 @@
+"""What does an index have on each gene of a list?"""
