@@ -179,9 +179,9 @@ class _Layout:
 
 def _names_table(mentions: Sequence[Mention]) -> tuple[int, str]:
     """The number of the rows that `tag` gives for an article, and those rows as CSV for Excel."""
-    firsts = {each.name: each for each in reversed(mentions)}
+    firsts = {name: each._asdict() for name, each in {each.name: each for each in reversed(mentions)}.items()}
     rows = [
-        NameCount._make({**firsts[name]._asdict(), "mentions": count}[field] for field in NameCount._fields)
+        NameCount._make(count if field == "mentions" else firsts[name][field] for field in NameCount._fields)
         for name, count in Counter(each.name for each in mentions).most_common()
     ]
     table = "".join(["\ufeff", *render(NameCount._fields, Rows.of(NameCount, rows).blocks, "csv")])
