@@ -20,7 +20,7 @@ demo: $(VENV)/installed
 	$(BIN)/protdex lookup "$(ARTICLES)"
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 # The same kernels through numba.njit, with every index checked. The crash tests are slow and run in `test`.
 test-bounds: $(VENV)/installed-dev

@@ -3,14 +3,17 @@
 import gzip
 import io
 import os
+import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from protdex.indexer.errors import ProtdexError, UnreadableError
 from protdex.indexer.files.decoding import to_utf8
 from protdex.lookup.tables.cells import Grid
+
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 
 
 @contextmanager
@@ -35,7 +38,17 @@ def file_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def _unpacked(content: bytes) -> bytes:
-    return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+    return gzip.decompress(content) if content.startswith(_GZIP) else content
+
+
+def unpacks_to_more(content: bytes, most: int) -> bool:
+    """Whether a file, which may be gzipped or a workbook, holds more than so many bytes. No more are unpacked."""
+    with suppress(EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):  # reading it will say what is wrong
+        if content.startswith(_GZIP):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(most + 1)
+        if content.startswith(_ZIP) and len(content) <= most:
+            return sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(content)).infolist()) > most
+    return len(content) > most
 
 
 def file_text(path: Path) -> str:
@@ -47,7 +60,7 @@ def file_text(path: Path) -> str:
 def text_or_sheets(content: bytes, encoding: str) -> str | dict[str, Grid]:
     """The text of a text file, or by their names the sheets of a workbook that are neither hidden nor empty."""
     content = _unpacked(content)
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(_ZIP):
         return _sheets(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("it is an old Excel file; save it as .xlsx or CSV")

@@ -9,16 +9,18 @@ from flask.typing import ResponseReturnValue
 import protdex
 from protdex.indexer.files.limits import MB
 from protdex.lookup.genes.gene_lists import read_gene_list
+from protdex.lookup.tables.files import unpacks_to_more
 from protdex.web.answers import answer, download, index, is_api, options, site
 from protdex.web.guards import long_job
 
-MOST_LIST_BYTES, MOST_ROWS = 5 * MB, 5000
+MOST_LIST_BYTES, MOST_ROWS = 10 * MB, 5000
+_MOST_LINES = 10 * MOST_ROWS  # blank ones too; more are not worth reading
 _LISTS_KEPT = 32
 
 
-def _refuse_long(size: int, most: int) -> None:
-    if size > most:
-        limit = f"{MOST_ROWS:,} genes in {MOST_LIST_BYTES // MB} MB"
+def _refuse_long(is_long: bool) -> None:
+    if is_long:
+        limit = f"{MOST_ROWS:,} genes in {MOST_LIST_BYTES // MB} MB once unpacked"
         abort(400, f"A list on this page may have {limit}. For more, use `protdex search --names FILE --summary`.")
 
 
@@ -31,7 +33,7 @@ def _posted() -> tuple[str, "protdex.GeneList"]:
         name, content = "Pasted list", text.encode()
     else:
         abort(400, "There is no list. Paste some genes or choose a file.")
-    _refuse_long(len(content), MOST_LIST_BYTES)
+    _refuse_long(unpacks_to_more(content, MOST_LIST_BYTES) or content.count(b"\n") > _MOST_LINES)
     return name, protdex.GeneList.of(
         read_gene_list(content, name, column=request.form.get("column", "").strip() or None)
     )
@@ -48,7 +50,7 @@ def _asked() -> tuple[str, "protdex.GeneList"]:
 
 
 def _report(genes: "protdex.GeneList") -> "protdex.Report":
-    _refuse_long(len(genes.rows), MOST_ROWS)
+    _refuse_long(len(genes.rows) > MOST_ROWS)
     return index().report(genes, **options())
 
 
@@ -75,7 +77,7 @@ def post_genes() -> ResponseReturnValue:
     name, genes = _posted()
     if is_api():
         return _answer(name, genes)
-    _refuse_long(len(genes.rows), MOST_ROWS)
+    _refuse_long(len(genes.rows) > MOST_ROWS)
     kept, key = current_app.config["LISTS"], secrets.token_urlsafe(12)
     kept[key] = name, genes
     for oldest in list(kept)[:-_LISTS_KEPT]:

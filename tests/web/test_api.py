@@ -181,6 +181,7 @@ def test_bad_and_long_lists(client):
 
     assert "no list" in error(text=" ")
     assert "5,000 genes" in error(text="TP53\n" * 5001)
+    assert "10 MB once unpacked" in error(file=(io.BytesIO(gzip.compress(b"TP53 " * 2_100_000)), "long.txt.gz"))
     assert "“Column”" in error(text="a\tb\nTP53\tBAX\n", column="c")
     assert "give yours again" in client.get("/genes?list=gone").text
 
