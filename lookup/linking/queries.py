@@ -39,13 +39,16 @@ def _listings(queries: Sequence[str], known: KnownNames, organisms: Sequence[int
     listings = known.listings(queries)
     its = known.table.organisms[listings.genes]
     well_known = np.isin(its, [*MODEL_ORGANISMS, *organisms, NO_ORGANISM]) | (listings.sources <= Source.LOCUS_TAG)
-    usable = ~listings.case_clash & (well_known | (known.shipped_groups is not None))
-    listings = listings.only(usable & np.isin(listings.matches, _QUERY_MATCHES))
+    usable = (well_known | (known.shipped_groups is not None)) & np.isin(listings.matches, _QUERY_MATCHES)
+    # Proteins are often written with capitals of their own, as RelB is for RELB and FtsZ for ftsZ.
+    is_symbol = (listings.sources == Source.SYMBOL) & (listings.matches == Match.AS_WRITTEN)
+    is_symbol &= np.array([each[:1].isupper() for each in queries], bool)[listings.names]
+    listings = listings.only(usable & (~listings.case_clash | is_symbol))
     closest = -group_max(listings.names, -listings.matches, len(queries), -len(Match))
     return listings.only(listings.matches == closest[listings.names])
 
 
-def _shown_genes(table: GeneTable, listed: I64, is_own_symbol: NDArray[np.bool_], organisms: Sequence[int]) -> I64:
+def _shown_genes(table: GeneTable, listed: I64, is_own_name: NDArray[np.bool_], organisms: Sequence[int]) -> I64:
     """Of listed genes and their orthologs, those in a chosen organism or -1; or else the human ones of that symbol."""
     groups = table.groups[listed].astype(np.int64)
     if organisms:
@@ -54,7 +57,7 @@ def _shown_genes(table: GeneTable, listed: I64, is_own_symbol: NDArray[np.bool_]
             shown = np.where(shown < 0, table.in_organisms(groups, each), shown)
         return shown
     shown = np.where(_IS_MAMMAL[table.organisms[groups]], groups, listed)
-    apart = np.flatnonzero(is_own_symbol & (shown != listed) & ~_IS_MAMMAL[table.organisms[listed]])
+    apart = np.flatnonzero(is_own_name & (shown != listed) & ~_IS_MAMMAL[table.organisms[listed]])
     symbols = zip(table.own_symbols(listed[apart]), table.own_symbols(groups[apart]), strict=True)
     apart = apart[np.array([own.upper() != human.upper() for own, human in symbols], bool)]
     shown[apart] = listed[apart]
@@ -92,21 +95,27 @@ def _ranked(
     is_plain = is_main | in_chosen | (known.shipped_groups is not None)
     is_plain |= np.isin(its, [HUMAN, NO_ORGANISM]) & (listings.sources != Source.LEARNT)
     is_plain |= (uses["gold count"] > 0) | (uses["defined share"] > 0.5)
+    # So does a symbol in another case, since TbpA is not the frog's tbp-a, and only if the query has no plain meaning.
+    is_outranked = listings.case_clash & np.isin(names, names[is_plain & ~listings.case_clash])
+    has_digit = np.array([not each.isalpha() for each in queries], bool)[names]
+    is_plain &= ~listings.case_clash | (has_digit & (its == HUMAN))  # with a digit, case is free
     is_family = (table.products[listings.genes] == Product.FAMILY) & is_main
     is_family &= listings.same_case | (np.bincount(names, is_exact)[names] == 0)
     fame = np.log1p(GeneTable.shipped().articles[priors].astype(float) * (priors >= 0))
     prior = 3 * sum(uses[f"{fact} share"] for fact in MEANING_FACTS) + 0.4 * fame
     prior += 2 * is_symbol + is_main + listings.same_case
     preference = 100.0 * in_chosen + 20 * (is_exact | is_family) + 10 * is_plain + (its == HUMAN) - listings.sources
-    rows = best_of_each(pack_pairs(names, groups), preference)
+    rows = best_of_each(pairs := pack_pairs(names, groups), preference - 1000 * is_outranked)
+    is_own_name = is_exact | (listings.sources == Source.LOCUS_TAG)
+    is_own_name |= (listings.sources == Source.FULL_NAME) & ~np.isin(pairs, pairs[_IS_MAMMAL[its]])  # white, not parkin
     by_name, articles = count(names[rows], groups[rows]) if count else np.zeros((2, len(rows)), np.int64)
     listed = listings.genes[rows]
-    genes = _shown_genes(table, listed, (is_exact | (listings.sources == Source.LOCUS_TAG))[rows], organisms)
+    genes = _shown_genes(table, listed, is_own_name[rows], organisms)
     signs = in_chosen & is_symbol, is_exact & (its == HUMAN), is_family, is_exact | is_usual
     rank = _Rank._make([genes >= 0, *(each[rows] for each in signs), by_name, articles, prior[rows]])
     genes = np.where(genes < 0, listed, genes)
     order = np.lexsort((genes, *rank[::-1], -names[rows]))[::-1]
-    order = order[(is_plain[rows] | (by_name > 0))[order]]
+    order = order[((is_plain[rows] | (by_name > 0)) & ~is_outranked[rows])[order]]
     return names[rows[order]], genes[order], pick_rows(rank, order)
 
 

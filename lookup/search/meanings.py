@@ -66,8 +66,9 @@ class QueryNames:
     def meanings(self, known: KnownNames, organisms: Sequence[int], corrected: CorrectedNames | None) -> list[Meaning]:
         """Each query's gene, and the others that it could mean. A correction for all articles has the last word."""
         meanings = resolve(self._queries, known, organisms, self.count_articles)
-        if not organisms:
-            genes = np.array([-1 if each.gene is None else each.gene for each in meanings], np.int64)
-            for query in self._used_elsewhere(genes, known).tolist():
-                meanings[query] = Meaning(None, meanings[query].candidates)
+        genes = np.array([-1 if each.gene is None else each.gene for each in meanings], np.int64)
+        if organisms:  # whose gene is the one that was asked for
+            genes[np.isin(known.table.organisms[genes], organisms)] = -1
+        for query in self._used_elsewhere(genes, known).tolist():
+            meanings[query] = Meaning(None, meanings[query].candidates)
         return corrected.over(meanings, self._queries, organisms) if corrected else meanings

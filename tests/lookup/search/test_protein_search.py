@@ -199,3 +199,17 @@ def test_plain_lookup_gives_no_gene_where_only_the_context_would_tell():
     article = protdex.Article(b"The protein synaptotagmin 1 (p65) binds calcium.", "a")
     symbols = [{row.name: row.symbol for row in find(article)}["p65"] for find in (protdex.tag, protdex.look_up)]
     assert symbols == ["SYT1", ""]
+
+
+def test_a_protein_written_with_capitals_of_its_own_finds_its_gene(index, write):
+    index.add(
+        write("coli.txt", "In Escherichia coli the protein FtsZ forms a ring, and deleting the ftsZ gene is lethal."),
+        write("mouse.txt", "In mice the NF-κB subunit RelB binds the protein TBP, and Relb mRNA rises."),
+    )
+    genes = [index.ask(name).gene for name in ("FtsZ", "RelB", "FoxM1", "TbpA", "white", "parkin")]
+    assert [gene and gene.symbol for gene in genes] == ["ftsZ", "RELB", "FOXM1", None, "w", "PRKN"]
+
+
+def test_a_tool_from_another_organism_is_found_in_the_chosen_one(index, write):
+    index.add(write("a.txt", "In human HeLa cells we expressed the nuclease Cas9, and Cas9 then cut the TP53 gene."))
+    assert [len(index.ask("Cas9", species=each)) for each in ("human", "mouse")] == [1, 0]
