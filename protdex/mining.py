@@ -18,12 +18,12 @@ File = str | os.PathLike[str]
 
 def mine(index: Index, folder: File, miner: Miner | None = None, *, workers: Workers | None = None) -> list[Step]:
     """Write `catalog.tsv`, `dictionary.tsv` and `report.html` into a folder, and return what each step removed."""
-    return (miner or Miner()).mine(index.snapshot(), Path(folder), workers or Workers())
+    return (miner or Miner()).mine(index.snapshot(), index.corrections(), Path(folder), workers or Workers())
 
 
 def explain(index: Index, name: str, miner: Miner | None = None, *, workers: Workers | None = None) -> Explanation:
     """Which step of `mine` keeps or drops a name, with its strongest contexts."""
-    return (miner or Miner()).explain(index.snapshot(), name, workers or Workers())
+    return (miner or Miner()).explain(index.snapshot(), index.corrections(), name, workers or Workers())
 
 
 def training_lists(

@@ -22,6 +22,7 @@ from protdex.lookup.mentions.pipeline import Pipeline
 from protdex.lookup.mentions.role_features import proteins_of
 from protdex.lookup.mentions.roles import RoleModel, Roles
 from protdex.lookup.stored.layers import Arrays
+from protdex.lookup.tagger.interface import Tagger
 
 _TYPES = {
     **dict.fromkeys(("articles", "forms", "counts", "positions", "hashes"), np.uint32),
@@ -150,12 +151,14 @@ def stored_arrays(segment: Segment, parts: Sequence[TaggedBatch]) -> Arrays:
     return joined
 
 
-def tag_segments(snapshot: Snapshot, numbers: Sequence[int], table: GeneTable, workers: Workers) -> Iterator[Arrays]:
+def tag_segments(
+    snapshot: Snapshot, numbers: Sequence[int], table: GeneTable, workers: Workers, tagger: Tagger | None = None
+) -> Iterator[Arrays]:
     """The arrays of each of some segments. Hidden copies are tagged too, since a later commit may show them."""
     articles = np.flatnonzero(np.isin(owners(snapshot.bases), numbers))
     parts: list[TaggedBatch] = []
     waiting = list(numbers)
-    for tagged in scan_index(snapshot, _Tag(Pipeline(table)), workers, articles):
+    for tagged in scan_index(snapshot, _Tag(Pipeline(table, tagger)), workers, articles):
         parts += tagged
         if sum(part.articles for part in parts) == len(segment := snapshot.segments[waiting[0]]):
             yield stored_arrays(segment, parts)

@@ -1,6 +1,7 @@
 """The mine command."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import protdex
 from protdex.cli import options, results
 from protdex.cli.options import F, say
 from protdex.lookup.output.delimited import Format, one_line
-from protdex.training.mining.exclusions import EXCLUSIONS
+from protdex.training.mining.miner import DEFAULTS
 
 _HELP = {
     "frequency": "Occurrences in one article that make a term frequent.",
@@ -63,14 +64,18 @@ def _explanation(name: str, found: protdex.Explanation) -> str:
     type=click.Choice(["full", "paper"]),
     default="full",
     show_default=True,
-    help="`paper` is the published method alone.",
+    help="`full` reads the index's verdicts, and `paper` is the published method.",
 )
 @click.option("--contexts", type=options.FILE, help="A model from `protdex train contexts`.")
-@click.option(
-    "--exclusions", type=options.FILE, default=EXCLUSIONS, help="Your copy of the lists, from `protdex train rules`."
-)
+@click.option("--exclusions", type=options.FILE, help="Your copy of the lists, from `protdex train rules`.")
 @options.model_option
-@parameter_options("frequency", "longest", "penalty", "vote", "shortest")
+@click.option(
+    "--frequency",
+    type=int,
+    show_default=", ".join(f"{each.frequency} for {method}" for method, each in DEFAULTS.items()),
+    help="Occurrences in one article that put a term in the catalog.",
+)
+@parameter_options("longest", "penalty", "vote", "shortest")
 @options.workers_options
 @options.format_option
 def mine(
@@ -79,7 +84,7 @@ def mine(
     folder: Path,
     method: Any,
     contexts: Path | None,
-    exclusions: Path,
+    exclusions: Path | None,
     model: str,
     jobs: int | None,
     scheduler: str | None,
@@ -90,10 +95,8 @@ def mine(
 
     For example: protdex mine --out mined/
     """
-    index, miner = (
-        protdex.Index(folder),
-        protdex.Miner(method, protdex.ShiCampagne(**parameters), contexts, exclusions, model),
-    )
+    settings = replace(DEFAULTS[method], **{name: value for name, value in parameters.items() if value is not None})
+    index, miner = protdex.Index(folder), protdex.Miner(method, settings, contexts, exclusions, model)
     if (out is None) == (explain is None):
         raise click.UsageError("Give either --out DIR or --explain NAME.")
     chosen = results.chosen_format(format, None)
@@ -110,4 +113,5 @@ def mine(
         protdex.write(protdex.Rows.of(protdex.Step, result), file, chosen)
     say(f"Wrote catalog.tsv, dictionary.tsv ({options.counted(result[-1].distinct, 'name')}) and report.html to {out}.")
     if not result[-1].distinct:
-        say("No name passed: the articles may be too few or too short, or not about proteins. Try a lower --frequency.")
+        step = "Try a lower --frequency, or --method full." if method == "paper" else "`protdex tag` shows their names."
+        say(f"No name passed: the articles may be too few or too short, or not about proteins. {step}")

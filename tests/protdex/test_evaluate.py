@@ -118,12 +118,18 @@ def test_a_judged_sample_gives_precision_by_score(run, write, tmp_path):
     assert "not a sample" in run("evaluate", "catalog", other, "--judged", "judged.csv", status=1).stderr
 
 
+def test_a_catalogs_classes_outrank_its_scores(run, write):
+    gold = write("gold.jsonl", record("1", "p53 Shh " * 30, "p53", "Shh"))
+    catalog = write("c.tsv", "article\tterm\tscore\tclass\n1\tp53\t-9\tprotein\n1\tShh\t-5\tcell")
+    assert run("evaluate", "catalog", catalog, "--gold", gold).rows[-2]["right"] == "1"
+
+
 def test_a_catalog_against_gold(run, write):
     gold = write("gold.jsonl", record("1", "p53 Shh Wnt1 " * 30 + "Rare", "p53", "Shh", "Wnt1", "Rare"))
     terms = ["1\tp53\t9", "1\tShh protein\t5", "1\tP53\t2", "1\tWnt1\t-4", "1\tRare\t7", "other\tp53\t3"]
     rows = run("evaluate", "catalog", write("c.tsv", "\n".join(["article\tterm\tscore", *terms])), "--gold", gold).rows
     assert [(row["of"], row["right"], row["total"]) for row in rows[-3:]] == [
-        ("rows with Sc > 0", "3", "4"),
+        ("protein rows", "3", "4"),
         ("frequent gold names that are a term", "1", "3"),
         ("frequent gold names inside a term", "2", "3"),
     ]

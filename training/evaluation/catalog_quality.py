@@ -19,7 +19,7 @@ from protdex.lookup.tables.files import file_text
 from protdex.training.evaluation.judging import Phrase
 from protdex.training.evaluation.predictions import by_id
 from protdex.training.evaluation.scoring import percent
-from protdex.training.gold.formats import Document
+from protdex.training.gold.formats import PROTEIN, Document
 from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.records import read_sheet
 
@@ -57,15 +57,19 @@ class Overlap(NamedTuple):
     descriptions: int
 
 
+def _is_protein(kind: str | None, score: float) -> bool:
+    return kind == PROTEIN if kind else score > 0
+
+
 def _proteins(catalog: str | os.PathLike[str]) -> list[SampledTerm]:
-    """The rows with Sc > 0, lowest first."""
+    """The rows whose class is protein, lowest score first. Where a catalog has no classes, that is Sc > 0."""
     rows = [
         SampledTerm(record.text("article"), record.text("term"), "", score, f"row{number}")
         for number, record in enumerate(read_sheet(catalog, ["article", "term", "score"]), 1)
-        if (score := record.number("score")) > 0
+        if _is_protein(record.cells.get("class"), score := record.number("score"))
     ]
     if not rows:
-        raise ProtdexError(f"{catalog}: no term has a score above 0; mine more articles, or longer ones")
+        raise ProtdexError(f"{catalog}: no term is a protein; mine more articles, or longer ones")
     return sorted(rows, key=lambda row: row.score)
 
 
@@ -94,7 +98,7 @@ def _share(of: str, verdicts: Sequence[bool]) -> Share:
 def _by_score(rows: Sequence[SampledTerm], verdicts: Mapping[str, bool], buckets: int) -> list[Share]:
     shares = []
     runs = {f"bucket {number}": run for number, run in enumerate(_buckets(len(rows), buckets), 1)}
-    for of, run in (runs | {"rows with Sc > 0": range(len(rows))}).items():
+    for of, run in (runs | {"protein rows": range(len(rows))}).items():
         if judged := [at for at in run if rows[at].row in verdicts]:
             share = _share(of, [verdicts[rows[at].row] for at in judged])
             above = round(percent(len(rows) - judged[0], len(rows)), 2)
@@ -131,7 +135,7 @@ def gold_precision(
 ) -> list[Share]:
     """As `judged_precision`, where a term is right if its words hold those of a gold name of its article.
 
-    Two last rows say how many of the frequent gold names are a term with Sc > 0, and how many are inside one.
+    Two last rows say how many of the frequent gold names are a protein row's term, and how many are inside one.
     """
     names = {
         identifier: Counter(strict_phrases([document.text[span.start : span.end] for span in document.spans]))

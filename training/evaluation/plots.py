@@ -42,7 +42,7 @@ def plot_precision(shares: Sequence[Share], path: str | os.PathLike[str]) -> Non
         for each in buckets:
             point = each.lowest_score, each.percent
             panel.annotate(f"{each.above:.0f}%", point, (0, -14), textcoords="offset points", ha="center", size=7)
-        panel.set(xlabel="Combined score, Sc", ylabel="Precision, %", xscale="log", ylim=(0, 105))
+        panel.set(xlabel="Combined score, Sc", ylabel="Precision, %", xscale="symlog", ylim=(0, 105))
 
 
 def plot_panels(panels: Mapping[str, Curves], path: str | os.PathLike[str]) -> None:

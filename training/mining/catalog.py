@@ -1,7 +1,7 @@
 """The catalog: each article's frequent terms, scored by the sum of their contexts' scores (Figure 4)."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.mining.terms import Term, TermOccurrences, Terms
 
 NESTED = "only inside a longer term"
-FIELDS = ("article", "term", "score", "frequency", *OTHER_CLASSES, "class")
+FIELDS = ("article", "term", "score", "frequency", *OTHER_CLASSES, "class", "symbol")
 
 
 class CatalogRow(NamedTuple):
@@ -31,6 +31,7 @@ class CatalogRow(NamedTuple):
     process: float
     interaction: float
     kind: str
+    symbol: str  # of the gene or family that the verdict gives; the published method gives none
 
 
 class CatalogPart(NamedTuple):
@@ -41,9 +42,17 @@ class CatalogPart(NamedTuple):
     removed: Counter[tuple[str, tuple[str, ...]]]  # articles, by the step that removed a term and by its keys
 
 
-def combined_score(sums: F64, penalty: float) -> F64:
+def combined_score(sums: Sequence[float], penalty: float) -> float:
     """Sc: the three sums added, with each negative one multiplied first."""
-    return np.asarray(np.where(sums < 0, penalty * sums, sums).sum(axis=-1))
+    return sum([penalty * each if each < 0 else each for each in sums])
+
+
+def catalog_row(article: str, term: str, frequency: int, sums: Sequence[float], penalty: float) -> CatalogRow:
+    """A term's row, with the class that its contexts give it."""
+    score = combined_score(sums, penalty)
+    kind = PROTEIN if score > 0 else OTHER_CLASSES[sums.index(min(sums))]
+    cell, process, interaction = (round(each, 3) for each in sums)
+    return CatalogRow(article, term, round(score, 3), frequency, cell, process, interaction, kind, "")
 
 
 @dataclass(frozen=True)
@@ -80,14 +89,7 @@ class Cataloguer:
             occurrences = terms.occurrences(kept)
             firsts = np.searchsorted(occurrences.of, np.arange(len(kept)))
             sums = np.add.reduceat(self.context_scores(terms, occurrences), firsts)
-            scores = combined_score(sums, self.parameters.penalty).tolist()
-            for term, spelling, score, its in zip(
-                kept, terms.spellings(occurrences), scores, sums.tolist(), strict=True
-            ):
-                kind = PROTEIN if score > 0 else OTHER_CLASSES[its.index(min(its))]
-                cell, process, interaction = (round(each, 3) for each in its)
+            for term, spelling, its in zip(kept, terms.spellings(occurrences), sums.tolist(), strict=True):
                 article = terms.batch.articles[term.article].id
-                part.entries.append(
-                    CatalogRow(article, spelling, round(score, 3), term.frequency, cell, process, interaction, kind)
-                )
+                part.entries.append(catalog_row(article, spelling, term.frequency, its, self.parameters.penalty))
         return part

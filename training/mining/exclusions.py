@@ -67,14 +67,16 @@ class _List:
 
 
 class Exclusions:
-    """The lists of terms that are no names of anything."""
+    """The lists of terms that are no names of anything. With no file, they are empty."""
 
-    def __init__(self, path: str | os.PathLike[str] = EXCLUSIONS) -> None:
-        self._lists = [_List(lines, path) for lines in _sections(path, STEPS).values()]
+    def __init__(self, path: str | os.PathLike[str] | None = EXCLUSIONS) -> None:
+        self._lists = [] if path is None else [_List(lines, path) for lines in _sections(path, STEPS).values()]
         self._seen: dict[tuple[str, ...], str | None] = {}
 
     def step(self, keys: tuple[str, ...]) -> str | None:
         """The first step that removes a term, given its words' keys."""
+        if not self._lists:
+            return None
         if keys not in self._seen:
             several = keys if len(keys) > 1 else ()
             parts = [" ".join(keys)], several[:1], several[-1:], keys

@@ -3,9 +3,9 @@
 import os
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.batch import batches
 from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import query_keys
+from protdex.lookup.corrections.table import Corrections
 from protdex.lookup.models import load_tagger
 from protdex.lookup.output.delimited import write
 from protdex.lookup.rows import Rows
@@ -27,9 +28,11 @@ from protdex.training.mining.exclusions import EXCLUSIONS, Exclusions
 from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.mining.report import Step, funnel, report
 from protdex.training.mining.run import Method, MinedName, Mining, Verdict, dictionary_of
+from protdex.training.mining.stored_names import verdicts_of
 from protdex.training.mining.terms import Term, Terms
-from protdex.training.mining.votes import ListTaggedNames
 
+# Contexts need 30 occurrences to judge a term. The verdicts need few, so by default a name that recurs is catalogued.
+DEFAULTS: dict[Method, ShiCampagne] = {"full": ShiCampagne(frequency=2), "paper": ShiCampagne()}
 _CONTEXTS_SHOWN = 3
 
 
@@ -45,27 +48,30 @@ class Explanation(NamedTuple):
 
 @dataclass(frozen=True)
 class Miner:
-    """The settings of a run. `paper` is the published method alone; `full` takes the tagger's names too."""
+    """The settings of a run. `paper` is the published method; `full` takes its names from the index's verdicts."""
 
     method: Method = "full"
-    parameters: ShiCampagne = field(default_factory=ShiCampagne)
+    parameters: ShiCampagne | None = None  # in place of the method's `DEFAULTS`
     contexts: str | os.PathLike[str] | None = None  # a model from `train_contexts`, in place of the shipped one
-    exclusions: str | os.PathLike[str] = EXCLUSIONS
+    exclusions: str | os.PathLike[str] | None = None  # without a file, `paper` has the shipped lists and `full` none
     model: str | os.PathLike[str] = "protein"
 
-    def start(self, snapshot: Snapshot, workers: Workers) -> Mining:
-        """A run that has read nothing yet."""
-        if self.method not in ("full", "paper"):
+    def start(self, snapshot: Snapshot, corrections: Corrections, workers: Workers) -> Mining:
+        """A run that has catalogued nothing yet."""
+        if self.method not in DEFAULTS:
             raise ProtdexError(f"There is no method {self.method!r}. Use full or paper.")
         model = ContextModel.shipped() if self.contexts is None else ContextModel.load(Path(self.contexts))
-        nominate = ListTaggedNames(load_tagger(self.model)) if self.method == "full" else None
-        return Mining(snapshot, Cataloguer(model, Exclusions(self.exclusions), self.parameters), nominate, workers)
+        is_paper = self.method == "paper"
+        exclusions = Exclusions(self.exclusions or (EXCLUSIONS if is_paper else None))
+        mentions = None if is_paper else verdicts_of(snapshot, load_tagger(self.model), corrections, workers)
+        cataloguer = Cataloguer(model, exclusions, self.parameters or DEFAULTS[self.method])
+        return Mining(snapshot, cataloguer, mentions, workers)
 
-    def mine(self, snapshot: Snapshot, folder: Path, workers: Workers) -> list[Step]:
+    def mine(self, snapshot: Snapshot, corrections: Corrections, folder: Path, workers: Workers) -> list[Step]:
         """Write catalog.tsv, dictionary.tsv and report.html."""
         if not snapshot.shown.any():
             raise ProtdexError("The index has no articles to mine. Add some with `protdex index PATH`.")
-        mining, scores, outcomes = self.start(snapshot, workers), list[float](), Counter[str | None]()
+        mining, scores, outcomes = self.start(snapshot, corrections, workers), list[float](), Counter[str | None]()
 
         def entries() -> Iterator[CatalogRow]:
             for entry in mining.catalog():
@@ -84,14 +90,14 @@ class Miner:
             steps = funnel(mining, outcomes)
             write(Rows.of(MinedName, names), dictionary)
         used = ("frequency", "longest", "penalty", "vote", "shortest")
-        settings: dict[str, Any] = {"method": self.method} | {name: getattr(self.parameters, name) for name in used}
+        settings = {"method": self.method} | {name: getattr(mining.cataloguer.parameters, name) for name in used}
         with whole_file(folder / "report.html") as page:
             page.write(report(snapshot, steps, scores, names, settings).encode())
         return steps
 
-    def explain(self, snapshot: Snapshot, name: str, workers: Workers) -> Explanation:
+    def explain(self, snapshot: Snapshot, corrections: Corrections, name: str, workers: Workers) -> Explanation:
         """Mine again the articles that have a name, since no other has a say."""
-        mining, (key,) = self.start(snapshot, workers), strict_keys([name])
+        mining, (key,) = self.start(snapshot, corrections, workers), strict_keys([name])
         numbers, _ = snapshot.count(query_keys(name))
         if not len(numbers):
             return Explanation(False, "no article has these words", 0, None, [])
@@ -100,10 +106,11 @@ class Miner:
         if verdict:
             reason = verdict.dropped or "it won the vote and passed the filters"
         elif steps := [step for step, its in mining.removed if its == key]:
-            reason = f"removed from the frequent terms: {' or '.join(steps)}"
+            reason = f"removed from the {'names' if mining.mentions else 'frequent terms'}: {' or '.join(steps)}"
+        elif mining.mentions:
+            reason = "no article uses it as a protein's name"
         else:
-            reason = f"it never occurs {self.parameters.frequency} times in one article, or is too long"
-        reason += ", and the tagger never takes it" * bool(not verdict and mining.nominate)
+            reason = f"it never occurs {mining.cataloguer.parameters.frequency} times in one article, or is too long"
         contexts = sorted(_scored_contexts(mining, numbers, key), reverse=True)
         shown = contexts[:_CONTEXTS_SHOWN] + contexts[_CONTEXTS_SHOWN:][-_CONTEXTS_SHOWN:]
         return Explanation(

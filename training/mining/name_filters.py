@@ -12,16 +12,19 @@ _MALFORMED = re.compile(
     "|".join(
         [
             # Lists and genotypes
-            r"[\^;:=<>+_•\[\]{}\"“”…]|, | (and|or|is|in|by)\b|\w\w/\w\w",
+            r"[\^;:=<>+_•\[\]{}\"“”…]|, | (and|or|is|in|by)\b|\w\w/\w\w|\w/\w{1,2}(/|$)",
             # Fragments
             r"^\W|[^\w)]$|^[^(]*\)|\([^)]*$|^[\d\W]+$|s \d+$|^\d+-?[a-z]|^\d+ |^.?[ -]?\d*.? subunits?$",
-            r"^(?i:protein|factor|receptor|kinase|subunit|type|member|like|box|domain|alpha|beta|gamma|associated|binding)\b",
+            r"^(?i:protein|factor|receptor|kinase|type|alpha|beta|gamma)\b\W*(\w{0,3}|subunits?)$",
+            r"^(?i:subunit|member|like|box|domain|associated|binding|related|activated|dependent|containing|derived)\b",
             # Constructs, plasmids and antibodies
             r"^(anti|Anti|si|sh|sg|ds|mAb|MAb|wt|dn|DN|UAS|HA|GST|FLAG|Flag)[- ]?[A-Z]|^p[A-Z]|[Δ∆]|^[Aa]nti-",
-            r".(?i:[gyrc]fp|cherry|tomato|loxp|flox|gal4|ko$|mx\d?$)|(?i:[gyrc]fp|cherry|loxp|gcamp).[^s]",
+            r".(?i:[gyrc]fp|cherry|tomato|loxp|flox|gal4|gcamp|cre(er|-?ert2)?$|ko$|mx\d?$)|(?i:[gyrc]fp|cherry|loxp|gcamp).[^s]",
             # Alleles, strains, residues and sequences
             r"^[a-z]{1,4}(Ex|Is|Si|Ti|Df)\d|^[a-z]{1,2}\d{2,}.?$(?<!^p\d\d)(?<!^p\d\d.)(?<!^gp\d\d)(?<!^gp\d\d\d)",
             r"^(?!CG|KIAA|A[Tt]\d)\D*\d{4,}|^[a-z]?[A-Z]{2,4}\d{3}$|^(?!CD|IL)[A-Z]{2}\d\d$|^[A-Z]\d+[A-Z]$|(?i:[acgt]{12})",
+            # Substitutions and marks on histones
+            r"\w\w[- ]?[A-Z]\d{2,4}[A-Z]$(?<!CD\d\d[A-Z])|^H[1-4][AB]?[KRS]\d",
         ]
     )
 )

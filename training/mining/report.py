@@ -16,7 +16,7 @@ from protdex.lookup.search.occurrences import strict_occurrences
 from protdex.training.mining.catalog import NESTED
 from protdex.training.mining.exclusions import STEPS
 from protdex.training.mining.name_filters import ENGLISH, SPECIES, TOO_SHORT
-from protdex.training.mining.run import MALFORMED, OUTVOTED, WEAK, MinedName, Mining
+from protdex.training.mining.run import INFREQUENT, MALFORMED, OUTVOTED, WEAK, MinedName, Mining
 
 _TOP, _EXAMPLES = 50, 2
 _EDGES = [-(10.0**power) for power in (4, 3, 2, 1)] + [0.0] + [10.0, 30.0, 100.0, 300.0]
@@ -34,14 +34,16 @@ def funnel(mining: Mining, dropped: Counter[str | None]) -> list[Step]:
     """What each step of Figures 1 and 3 removed, given the number of names dropped for each reason."""
     scored = {key for key, votes in mining.votes.items() if votes.scored}
     rows = sum(votes.scored for votes in mining.votes.values())
-    steps = [Step("frequent terms", rows + mining.removed.total(), len(scored | {key for _, key in mining.removed}))]
-    for step in (NESTED, *STEPS):
+    first = "protein names" if mining.mentions else "frequent terms"
+    steps = [Step(first, rows + mining.removed.total(), len(scored | {key for _, key in mining.removed}))]
+    for step in (NESTED, *STEPS, INFREQUENT):
         counts = [count for (its, _), count in mining.removed.items() if its == step]
-        steps.append(Step(f"removed: {step}", sum(counts), len(counts)))
+        if counts or (step != INFREQUENT and not mining.mentions):
+            steps.append(Step(f"removed: {step}", sum(counts), len(counts)))
     steps.append(Step("catalog", rows, len(scored)))
-    if mining.nominate:
-        steps.append(Step("with the tagger's names and definitions", None, dropped.total()))
-    reasons = (OUTVOTED, TOO_SHORT, ENGLISH, SPECIES, *((MALFORMED, WEAK) if mining.nominate else ()))
+    if mining.mentions:
+        steps.append(Step("names put to the vote", None, dropped.total()))
+    reasons = (OUTVOTED, TOO_SHORT, ENGLISH, SPECIES, *((MALFORMED, WEAK) if mining.mentions else ()))
     return [
         *steps,
         *(Step(f"removed: {why}", None, dropped[why]) for why in reasons),

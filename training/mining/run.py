@@ -1,40 +1,40 @@
-"""From an index to a catalog and a dictionary (Shi and Campagne, Figure 3), with the tagger's names or without."""
+"""From an index to a catalog and a dictionary (Shi and Campagne, Figure 3), by contexts alone or by the verdicts."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from protdex.indexer.article import Article
 from protdex.indexer.native.types import I64
 from protdex.indexer.pool import Workers
 from protdex.indexer.scan import scan_index
 from protdex.indexer.store.snapshot import Snapshot
-from protdex.training.mining.catalog import CatalogPart, CatalogRow, Cataloguer
+from protdex.lookup.stored.index_mentions import IndexMentions
+from protdex.training.gold.formats import PROTEIN
+from protdex.training.mining.catalog import CatalogRow, Cataloguer, catalog_row, combined_score
 from protdex.training.mining.name_filters import ENGLISH, faults, is_malformed
-from protdex.training.mining.votes import Key, ListTaggedNames, Votes, articles_with
+from protdex.training.mining.stored_names import SegmentProteins
+from protdex.training.mining.votes import Key, Votes, articles_against
 
 Method = Literal["full", "paper"]
 OUTVOTED, MALFORMED, WEAK = "lost the vote", "a list, fragment, allele or reagent", "too little evidence"
+INFREQUENT = "too infrequent or too long for the catalog"
 
-# The tagger's word in one or two articles counts only if it is this sure. An English word needs several articles.
-_SURE = {1: 0.7, 2: 0.6}
-_ENGLISH_ARTICLES = 5
+_ENGLISH_ARTICLES = 5  # that must vote for an English word
+_FEWEST_MENTIONS = 3  # of a name that never has a gene
 _AT_ONCE = 100_000  # names
-_CONVENTIONAL = re.compile(r"[A-Za-z][a-z]{2}(?:[A-Z]|-?\d{1,2}p?)")  # phoP, unc-5 and Cdc42p need less: 0.5
 
 
 class MinedName(NamedTuple):
     """A row of the dictionary, with its evidence in numbers of articles."""
 
     name: str
-    articles: int  # that voted: where it was scored, or with the tagger where it occurs
+    articles: int  # that voted: where it was scored, or by default where it occurs
     share: float  # of them in which it is a protein
     by_contexts: int
     by_tagger: int
     by_definition: int
-    confidence: float
+    confidence: float  # that it is a protein in one more article, by Laplace's rule of succession
 
 
 class Verdict(NamedTuple):
@@ -45,72 +45,78 @@ class Verdict(NamedTuple):
     dropped: str | None
 
 
-@dataclass(frozen=True)
-class _Mine:
-    cataloguer: Cataloguer
-    nominate: ListTaggedNames | None
-
-    def __call__(self, articles: Iterable[Article]) -> tuple[CatalogPart, list[tuple[Key, str, float]]]:
-        held = list(articles)
-        return self.cataloguer(held), self.nominate(held) if self.nominate else []
-
-
 @dataclass
 class Mining:
     """One run of the mining method. Read `catalog` to its end, and then `verdicts`."""
 
     snapshot: Snapshot
     cataloguer: Cataloguer
-    nominate: ListTaggedNames | None
+    mentions: IndexMentions | None  # none for the published method
     workers: Workers
     votes: defaultdict[Key, Votes] = field(default_factory=lambda: defaultdict(Votes))
     removed: Counter[tuple[str, Key]] = field(default_factory=Counter)  # articles, by step and term
 
     def catalog(self, chosen: I64 | None = None) -> Iterator[CatalogRow]:
         """The catalog's rows for all articles, or for some."""
-        for part, nominated in scan_index(self.snapshot, _Mine(self.cataloguer, self.nominate), self.workers, chosen):
+        return self._by_contexts(chosen) if self.mentions is None else self._by_verdicts(self.mentions, chosen)
+
+    def _by_contexts(self, chosen: I64 | None) -> Iterator[CatalogRow]:
+        for part in scan_index(self.snapshot, self.cataloguer, self.workers, chosen):
             self.removed.update({(step, " ".join(keys)): count for (step, keys), count in part.removed.items()})
             for entry, keys in zip(part.entries, part.keys, strict=True):
                 votes = self.votes[" ".join(keys)]
                 votes.spelled(entry.term)
                 votes.scored += 1
                 votes.by_contexts += entry.score > 0
-            for key, spelling, confidence in nominated:
-                votes = self.votes[key]
-                votes.spelled(spelling)
-                votes.by_tagger += confidence > 0
-                votes.by_definition += confidence == 0
-                votes.confidence = max(votes.confidence, confidence)
             yield from part.entries
 
-    def _verdict(self, key: Key, articles: int, fault: str | None) -> Verdict:
+    def _by_verdicts(self, mentions: IndexMentions, chosen: I64 | None) -> Iterator[CatalogRow]:
+        """A name that is too infrequent in an article for the catalog still gets that article's vote."""
+        parameters = self.cataloguer.parameters
+        for number in range(len(self.snapshot.segments)):
+            for name in SegmentProteins(mentions, number, chosen).names(self.cataloguer.model):
+                words = tuple(name.key.split())
+                if step := self.cataloguer.exclusions.step(words):
+                    self.removed[step, name.key] += 1
+                    continue
+                votes = self.votes[name.key]
+                votes.spelled(name.spelling)
+                votes.by_contexts += combined_score(name.sums, parameters.penalty) > 0
+                votes.by_tagger += 1
+                votes.with_gene += bool(name.symbol)
+                votes.by_definition += name.is_defined
+                votes.mentions += name.frequency
+                if name.frequency < parameters.frequency or len(words) > parameters.longest:
+                    self.removed[INFREQUENT, name.key] += 1
+                    continue
+                votes.scored += 1
+                row = catalog_row(name.article, name.spelling, name.frequency, name.sums, parameters.penalty)
+                yield row._replace(kind=PROTEIN, symbol=name.symbol)
+
+    def _verdict(self, key: Key, against: int, fault: str | None) -> Verdict:
         votes = self.votes[key]
-        votes_for = votes.by_tagger + votes.by_definition if self.nominate else votes.by_contexts
-        articles = max(articles, votes_for)
+        votes_for = votes.by_tagger if self.mentions else votes.by_contexts
+        articles = votes_for + against
         share = votes_for / max(articles, 1)
         dropped = OUTVOTED if share < self.cataloguer.parameters.vote else fault
-        if self.nominate and (not dropped or (dropped == ENGLISH and votes_for >= _ENGLISH_ARTICLES)):
-            weak = votes.confidence < (
-                0.5 if _CONVENTIONAL.fullmatch(votes.name) else _SURE.get(votes_for + votes.by_contexts, 0.5)
-            )
-            dropped = MALFORMED if is_malformed(votes.name) else WEAK if weak else None
-        counts = votes.by_contexts, votes.by_tagger, votes.by_definition
-        return Verdict(
-            key, MinedName(votes.name, articles, round(share, 3), *counts, round(votes.confidence, 2)), dropped
-        )
+        if self.mentions and (not dropped or (dropped == ENGLISH and votes_for >= _ENGLISH_ARTICLES)):
+            is_weak = not votes.with_gene and votes.mentions < _FEWEST_MENTIONS
+            dropped = MALFORMED if is_malformed(votes.name) else WEAK if is_weak else None
+        counts, confidence = (votes.by_contexts, votes.by_tagger, votes.by_definition), (votes_for + 1) / (articles + 2)
+        return Verdict(key, MinedName(votes.name, articles, round(share, 3), *counts, round(confidence, 2)), dropped)
 
     def verdicts(self) -> Iterator[Verdict]:
-        """The verdict on every name put forward. With the tagger, every article that has a name votes on it."""
+        """The verdict on every name put forward. By default, every article that has a name votes on it."""
         keys = sorted(self.votes)
-        voters = (
-            articles_with(keys, self.snapshot, self.workers).tolist()
-            if self.nominate
-            else [self.votes[key].scored for key in keys]
+        against = (
+            articles_against(keys, self.mentions).tolist()
+            if self.mentions
+            else [self.votes[key].scored - self.votes[key].by_contexts for key in keys]
         )
         for first in range(0, len(keys), _AT_ONCE):
             part = slice(first, first + _AT_ONCE)
             found = faults([self.votes[key].name for key in keys[part]], self.cataloguer.parameters.shortest)
-            yield from map(self._verdict, keys[part], voters[part], found)
+            yield from map(self._verdict, keys[part], against[part], found)
 
 
 def dictionary_of(verdicts: Iterable[Verdict]) -> list[MinedName]:

@@ -98,7 +98,9 @@ def test_the_text_chooses_between_two_organisms_tables(text, identifier, taxon, 
 @in_each_setting
 def test_a_mined_dictionary_can_be_searched(setting, run, write):
     for n in range(3):
-        write(f"in/{n}.txt", setting(f"The kinase Zrk9 phosphorylates the MDM2 protein in patient {n}."))
+        passage = f"The kinase Zrk9 phosphorylates the MDM2 protein in patient {n}. "
+        passage += "Loss of Zrk9 protein abolished it, and Zrk9 knockout mice lack Zrk9 expression."
+        write(f"in/{n}.txt", setting(passage))
     write("in/other.txt", setting("The kinase ZRK-9 is active."))
     run("index", "in", "--no-tag")
     run("mine", "--out", "mined")

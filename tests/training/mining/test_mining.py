@@ -1,4 +1,6 @@
+import csv
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -66,7 +68,7 @@ def test_scores_equal_scikit_learns(gamma, window):
 
 
 def test_negative_sums_count_fifty_times():
-    assert combined_score(np.array([[10, 20, 30], [10, -1, 30]]), 50).tolist() == [60, -10]
+    assert [combined_score(sums, 50) for sums in ([10, 20, 30], [10, -1, 30])] == [60, -10]
 
 
 def test_filters_of_figure_3():
@@ -83,6 +85,11 @@ def test_each_exclusion_step_and_a_users_lists(write):
     assert steps == ["whole term", None, "first word", "whole term", "last word", "any word"]
     with pytest.raises(protdex.ProtdexError, match="line 1 is under no known heading"):
         Exclusions(write("y.txt", "[nonsense]\n"))
+
+
+def test_shipped_lists_have_common_words_and_no_shapes_of_symbols():
+    assert [term for term in ("APP", "insulin", "Rb", "Fgf20 lacZ") if Exclusions().step(tuple(term.split()))] == []
+    assert all(Exclusions().step(tuple(term.split())) for term in ("the", "figure", "the protein", "binding", "1"))
 
 
 def test_training_terms_are_unambiguous_and_have_two_words():
@@ -113,7 +120,7 @@ def test_papers_method_from_index_to_look_up(corpus, run, tmp_path):
     removed = sum(int(row["terms"] or 0) for step, row in steps.items() if step.startswith("removed"))
     assert int(steps["frequent terms"]["terms"]) == removed + int(steps["catalog"]["terms"])
     header, *rows = (line.split("\t") for line in (tmp_path / "out/catalog.tsv").read_text().splitlines())
-    assert header == ["article", "term", "score", "frequency", "cell", "process", "interaction", "class"]
+    assert header == ["article", "term", "score", "frequency", "cell", "process", "interaction", "class", "symbol"]
     assert {(row[1], row[3], row[7]) for row in rows if row[0] == "0"} >= {("Zork7", "40", "protein")}
     assert {row[7] for row in rows if "Quux9" in row[1]} == {"cell"}
     assert names(tmp_path / "out/dictionary.tsv") == ["Zork7"]
@@ -125,6 +132,44 @@ def test_papers_method_from_index_to_look_up(corpus, run, tmp_path):
 def test_full_method_adds_rare_names(corpus, run, tmp_path):
     run("mine", *corpus, "--out", "out")
     assert {"Zork7", "Blip4"} <= set(names(tmp_path / "out/dictionary.tsv"))
+
+
+def catalog(run, *options):
+    run("mine", "--out", "out", *options)
+    with Path("out/catalog.tsv").open(encoding="utf-8") as file:
+        return {row["term"]: row for row in csv.DictReader(file, delimiter="\t")}
+
+
+@pytest.fixture
+def examples(run):
+    run("index", Path(__file__).parents[3] / "examples")
+
+
+def test_default_catalog_is_read_from_the_stored_verdicts(examples, run, monkeypatch):
+    monkeypatch.setattr("protdex.lookup.mentions.pipeline.Pipeline.read", None)
+    rows = catalog(run)
+    assert [rows["p53"][each] for each in ("frequency", "class", "symbol")] == ["7", "protein", "TP53"]
+    assert {row["class"] for row in rows.values()} == {"protein"}
+    assert min(float(row["score"]) for row in rows.values()) < 0 < float(rows["p53"]["score"])
+    assert "GAPDH" not in rows
+    assert {"p53", "GAPDH", "insulin receptor"} <= set(protdex.read_names("out/dictionary.tsv"))
+    assert list(catalog(run, "--frequency", 7)) == ["p53"]
+    assert "kept" in run("mine", "--explain", "MDM2").stdout
+    assert "no article uses it as a protein's name" in run("mine", "--explain", "fibroblasts").stdout
+
+
+@pytest.mark.parametrize("model", ["protein", "five-class"])
+def test_corrections_and_a_users_lists_apply(examples, run, write, model):
+    assert {"p53", "MDM2"} <= catalog(run, "--model", model).keys()
+    protdex.Index().correct("MDM2", "none")
+    rows = catalog(run, "--model", model, "--exclusions", write("x.txt", "[whole term]\np53"))
+    assert rows
+    assert {"p53", "MDM2"}.isdisjoint([*rows, *protdex.read_names("out/dictionary.tsv")])
+
+
+def test_context_scores_are_those_of_the_published_method(corpus, run):
+    ours, published = (catalog(run, *corpus, "--method", method)["Zork7"] for method in ("full", "paper"))
+    assert ours == published
 
 
 @pytest.mark.parametrize(
