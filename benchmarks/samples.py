@@ -1,4 +1,4 @@
-"""The seeded samples that docs/figures.md has labels for. `python samples.py paper FILE | new`"""
+"""The seeded samples that docs/figures.md has labels for. `python samples.py paper FILE SEED | new SEED`"""
 
 import random
 import sys
@@ -7,26 +7,28 @@ import corpus
 
 import protdex
 from protdex.lookup.spelling.keys import name_key
-from protdex.training.shipping.nomenclature import read_families, read_genes
-
-draw = random.Random(2027).sample
-
-
-def paper(dictionary):
-    print(*draw(protdex.read_names(dictionary), 200), sep="\n")
+from protdex.training.shipping.dictionary import listed_keys, microbial_symbols
+from protdex.training.shipping.gene_table import read_gene_entries
 
 
-def new():
-    """Shipped names that are not the nomenclature's, nor a case, dash, Greek or plural form of another."""
-    tables = corpus.DATA / "nomenclature"
-    seen, names = {name_key(name) for gene in read_genes(tables) + read_families(tables) for name in gene.names}, []
+def draw(names, seed):
+    print(*random.Random(int(seed)).sample(names, 200), sep="\n")
+
+
+def paper(dictionary, seed):
+    draw(protdex.read_names(dictionary), seed)
+
+
+def new(seed):
+    """Shipped names that no table has, and that are no case, dash, Greek, plural or yeast-protein form of another."""
+    seen, names = listed_keys(read_gene_entries(corpus.DATA), microbial_symbols(corpus.DATA / "nomenclature")), []
     for name in protdex.Dictionary.shipped().names:
         key = name_key(name)
-        if key not in seen and not (name.endswith("s") and key[:-1] in seen):
+        if key not in seen and not (name.endswith(("s", "p")) and key[:-1] in seen):
             names.append(name)
         seen.add(key)
     print(f"{len(names):,} names", file=sys.stderr)
-    print(*draw(names, 200), sep="\n")
+    draw(names, seed)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ from protdex.indexer.pool import Workers
 from protdex.indexer.segments.array_file import ArrayFile, save_compressed
 from protdex.indexer.store.snapshot import Snapshot, open_latest
 from protdex.indexer.store.updates import add
-from protdex.indexer.text.strict_keys import strict_keys
 from protdex.indexer.text.words import word_key
 from protdex.lookup import shipped
+from protdex.lookup.corrections.table import Corrections
 from protdex.lookup.genes.dictionary import DICTIONARY_KIND, Dictionary
 from protdex.lookup.genes.table import TABLE_KIND, GeneTable
 from protdex.lookup.linking.name_filter import name_filter
@@ -34,7 +34,7 @@ from protdex.training.mining.parameters import ShiCampagne
 from protdex.training.shipping import nomenclature
 from protdex.training.shipping.background import build_background, mean_context_scores, name_kinds, read_corpus
 from protdex.training.shipping.corpora import document_folds, gene_corpora, protein_corpora
-from protdex.training.shipping.dictionary import dictionary_names, spellings_to_vote_on
+from protdex.training.shipping.dictionary import dictionary_names
 from protdex.training.shipping.gene_table import read_gene_entries
 from protdex.training.shipping.roles import train_roles
 from protdex.training.tagger.examples import Corpus
@@ -66,10 +66,10 @@ class BuildSteps:
                 self.background,
                 self.protein,
                 self.five_class,
-                self.names,
                 self.genes,
                 self.linking,
                 self.roles,
+                self.names,
             )
         }
 
@@ -110,18 +110,6 @@ class BuildSteps:
         )
         train_on_corpora([corpus], Fitting(), self.workers).save(shipped.MODELS["five-class"], with_background=False)
 
-    def names(self) -> None:
-        """Build the dictionary."""
-        genes = nomenclature.read_genes(self._tables) + nomenclature.read_families(self._tables)
-        spellings = spellings_to_vote_on(genes)
-        mining = Miner().start(self.snapshot, self.workers)
-        deque(mining.catalog(), 0)
-        for key, spelling in zip(strict_keys(spellings), spellings, strict=True):
-            mining.votes[key].name = mining.votes[key].name or spelling
-        verdicts = {each.key: each for each in mining.verdicts()}
-        names = Dictionary(dictionary_names(genes, verdicts))
-        save_compressed(shipped.DICTIONARY, *DICTIONARY_KIND, names.arrays())
-
     def genes(self) -> None:
         """Build the gene table. The linking model knows genes by their numbers in it, and must be trained again."""
         table = GeneTable.build(read_gene_entries(self.data))
@@ -145,6 +133,14 @@ class BuildSteps:
         """Train the model of the part that each protein plays in an article."""
         curated = self.data / "corpus" / "labels" / "curated_genes.tsv.gz"
         train_roles(self.snapshot, curated, self.workers).save(shipped.ROLES)
+
+    def names(self) -> None:
+        """Build the dictionary, on which the corpus votes by the verdicts of all the models above."""
+        mining = Miner().start(self.snapshot, Corrections(), self.workers)
+        deque(mining.catalog(), 0)
+        assert mining.mentions is not None
+        names = Dictionary(dictionary_names(read_gene_entries(self.data), self._tables, mining.votes, mining.mentions))
+        save_compressed(shipped.DICTIONARY, *DICTIONARY_KIND, names.arrays(), _TIGHTEST)
 
 
 def rebuild(data: Path, only: Sequence[str], workers: Workers) -> Iterator[str]:
