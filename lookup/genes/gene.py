@@ -33,3 +33,8 @@ class Gene(NamedTuple):
     def is_family(self) -> bool:
         """Whether it is a family or a complex."""
         return any(each.startswith(FAMILY_PREFIX) for each in self.identifiers)
+
+    @property
+    def query(self) -> str:
+        """A query for this very gene, whatever else its symbol may mean."""
+        return f"{self.symbol} ({self.identifiers[0]})" if self.identifiers else self.symbol

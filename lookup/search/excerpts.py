@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from protdex.indexer.article import Section
-from protdex.indexer.native.ranges import equal_runs, run_starts, spread
+from protdex.indexer.native.ranges import distinct, equal_runs, run_starts, spread, unpack_pairs
 from protdex.indexer.native.types import I64
 from protdex.indexer.store.snapshot import Snapshot
 from protdex.indexer.text.words import Words, code_points
@@ -131,6 +131,9 @@ def sentences_of(
     The `others` are each for one query, and are marked too. The `most` sentences that are kept are those with the most
     of the others, and then those that say most.
     """
+    if not len(hits):
+        return
+    others = [each.only(equal_runs(each.articles, distinct(unpack_pairs(hits)[1]))[1]) for each in others]
     keys, beside = found.hits, [snapshot.sentence_starts(each.index_positions) for each in others]
     for run in _in_runs(keys, hits):
         of_hit, at = equal_runs(keys, run)

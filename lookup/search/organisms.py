@@ -32,7 +32,7 @@ def _commonest(search: Search, most: int) -> list[int]:
 def by_organism(search: Search, most: int = 8) -> list[OrganismCount]:
     """The organisms with the most hits, whatever `species` the search has itself."""
     whole, gene, rows = search.without("species"), search.gene, []
-    pinned = f"{gene.symbol} ({gene.identifiers[0]})" if gene and gene.identifiers else search.query
+    pinned = gene.query if gene else search.query
     if gene and not whole.is_for_same_gene(search):
         whole = Search(QueryBatch(search.snapshot, [pinned], whole.options))
     for organism in map(ORGANISMS.__getitem__, _commonest(whole, most)):

@@ -1,10 +1,11 @@
 """The genes that are mentioned with a query."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from protdex.indexer.native.ranges import distinct, pack_pairs
+from protdex.indexer.native.ranges import distinct, equal_runs, pack_pairs
 from protdex.indexer.native.types import I64
 from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.search.excerpts import SentenceHit, sentences_of
@@ -14,7 +15,7 @@ from protdex.lookup.search.recent import remembered
 from protdex.lookup.search.search import Search
 from protdex.lookup.stored.index_mentions import IndexMentions
 
-_EXAMPLES = 3
+_EXAMPLES, _NAMED_AT_ONCE = 3, 32
 
 
 class Related(NamedTuple):
@@ -33,20 +34,22 @@ def _articles_by_group(mentions: IndexMentions, table: GeneTable) -> I64:
     return remembered(mentions.snapshot, mentions.key, lambda: mentions.all_counted().count_articles(len(table)))
 
 
-def _query_for(batch: QueryBatch, group: int) -> QueryBatch | None:
-    """The search, under the same options, that stands for a group."""
-    gene = batch.known.table.gene(group)
-    for name in (gene.symbol, *(f"{gene.symbol} ({each})" for each in gene.identifiers[:1])):
-        if any(map(str.isalnum, name)):
-            its = batch.of_partners([name])
-            if its.groups[1].tolist() == [group]:
-                return its
-    return None
+def _queries_for(batch: QueryBatch, groups: I64) -> Iterator[str | None]:
+    """For each of some groups, the query that stands for it under the same options, if one does."""
+    for start in range(0, len(groups), _NAMED_AT_ONCE):
+        genes = {group: batch.known.table.gene(group) for group in groups[start : start + _NAMED_AT_ONCE].tolist()}
+        names = {
+            group: [name for name in (gene.symbol, gene.query) if any(map(str.isalnum, name))]
+            for group, gene in genes.items()
+        }
+        tried = batch.of_partners([name for its in names.values() for name in its])
+        meant = {(tried.queries[query], group) for query, group in zip(*map(list, tried.groups), strict=True)}
+        yield from (next((name for name in its if (name, group) in meant), None) for group, its in names.items())
 
 
-def _are_the_same(own: Occurrences, others: Occurrences) -> bool:
+def _are_the_same(own: Occurrences, own_starts: I64, others: Occurrences) -> bool:
     """Whether a mention is of both, as Akt may be of a family and of one member, and is no list of the two."""
-    _, mine, theirs = np.intersect1d(own.starts, others.starts, return_indices=True)
+    theirs, mine = equal_runs(own_starts, others.starts)
     return bool(((own.genes[mine] == others.genes[theirs]) | (own.reasons[mine] < 0)).any())
 
 
@@ -61,7 +64,7 @@ class _Partner(NamedTuple):
 def _partners(search: Search, most: int | None) -> list[_Partner]:
     """The strongest partners, in order."""
     snapshot, batch, own = search.snapshot, search.batch, search.occurrences
-    sentences = snapshot.sentence_starts(own.index_positions)
+    sentences, own_starts = distinct(snapshot.sentence_starts(own.index_positions)), own.starts
     near = batch.mentions.in_sentences(own.index_positions)
     groups, at_most = np.unique(distinct(pack_pairs(near.queries, near.articles)) >> 32, return_counts=True)
     totals = _articles_by_group(batch.mentions, batch.known.table)[groups]
@@ -69,17 +72,18 @@ def _partners(search: Search, most: int | None) -> list[_Partner]:
     # Filters can only lower a count, so the best are found when no other could beat them.
     bounds = (at_most - 0.5) / scales
     best: list[_Partner] = []
-    for at in np.argsort(-bounds, kind="stable").tolist():
+    order = np.argsort(-bounds, kind="stable")
+    for at, name in zip(order.tolist(), _queries_for(batch, groups[order]), strict=True):
         if len(best) == most and (not best or best[-1].strength >= bounds[at]):
             break
-        if groups[at] in batch.groups[1] or (partner := _query_for(batch, int(groups[at]))) is None:
+        if groups[at] in batch.groups[1] or name is None:
             continue
-        mentions = partner.filtered(stored_occurrences(batch.mentions, batch.mentions.counted_for(groups[at : at + 1])))
-        mentions = mentions.only(np.isin(snapshot.sentence_starts(mentions.index_positions), sentences))
+        mentions = batch.filtered(stored_occurrences(batch.mentions, batch.mentions.counted_for(groups[at : at + 1])))
+        mentions = mentions.only(equal_runs(sentences, snapshot.sentence_starts(mentions.index_positions))[0])
         articles = np.unique(mentions.articles)
-        if len(articles) and not _are_the_same(own, mentions):
+        if len(articles) and not _are_the_same(own, own_starts, mentions):
             strength = float((len(articles) - 0.5) / scales[at])
-            best.append(_Partner(strength, partner.queries[0], int(totals[at]), mentions, articles))
+            best.append(_Partner(strength, name, int(totals[at]), mentions, articles))
             best = sorted(best, key=lambda each: -each.strength)[:most]
     return best
 

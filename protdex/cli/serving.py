@@ -1,7 +1,6 @@
 """The serve command."""
 
 import logging
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,6 @@ import protdex
 from protdex.cli import options, tables
 
 _THREADS = 32
-_SWITCH_SECONDS = (
-    0.0002  # A search lets go of the interpreter hundreds of times, and waits this long for a busy thread.
-)
 
 
 @click.command()
@@ -71,7 +67,6 @@ def serve(
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
     app = protdex.web_app(index, [host, *names], dictionary=dictionary, **given)
     warm_up(app)
-    sys.setswitchinterval(_SWITCH_SECONDS)
     # Waitress stores a body before the application sees it. Its bound is the higher, so that users get our message.
     server = create_server(
         app,
