@@ -31,6 +31,8 @@ _NO_PROSE = {
     ),
     Reason.AUTHOR: (rb" et al\b",),
 }
+# A listed name may have a comma, as "actin, beta" does, but not after a symbol or before a letter: "Sox9, a factor".
+_JOINS_CLAUSES = re.compile(r": |^\S*[A-Z\d], |, \w\w?$")
 _CODON = re.compile(r"[ACGTU]{3}")
 _BESIDE_CODON = re.compile(rb"(?:^|\b)[ACGTU]{3}[ -][ACGTU]{3}\b")
 
@@ -239,7 +241,7 @@ def possible_spans(features: TokenFeatures, tagged: TaggedSpans, known: KnownNam
     spans, loosely = _spans(features, firsts[chosen], ends[chosen], confidence[chosen]), loosely[chosen]
     somehow, as_written = known.are_listed(spans.texts)
     listed = np.where(loosely, somehow[spans.strings], as_written[spans.strings])
-    joins_clauses = np.array([": " in text for text in spans.texts], bool)[spans.strings]
+    joins_clauses = np.array([bool(_JOINS_CLAUSES.search(text)) for text in spans.texts], bool)[spans.strings]
     spans = _with_lists(features, spans.only((listed | (spans.tagged > 0)) & ~joins_clauses), known)
     listed, around = spans.in_list | somehow.take(spans.strings, mode="clip"), _holders(spans, spans.tagged > 0)
     spans = spans._replace(covered=np.where(around < 0, 0, spans.tagged[around]), ruled_out=_ruled_out(features, spans))

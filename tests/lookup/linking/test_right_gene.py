@@ -113,6 +113,14 @@ def test_a_protein_that_is_not_the_listed_gene_keeps_its_row(setting):
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("name", ["Sox9", "Wnt5", "Pax6"])
+def test_a_name_does_not_go_on_after_a_comma(name, setting):
+    text = setting(f"Zebrafish embryos expressed {name}, a protein that patterns them.")
+    names = [row.name for row in protdex.tag(protdex.Article(text.encode(), "a"))]
+    assert [each for each in names if each.startswith(name)] == [name]
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
 def test_plain_english_gives_no_rows(setting):
     article = protdex.Article(setting("Staff stayed calm, and a chat about income tax proved fruitless.").encode(), "a")
     assert [*protdex.look_up(article), *protdex.look_up(article, variants=True), *protdex.tag(article)] == []
