@@ -20,7 +20,7 @@ from protdex.lookup.genes.table import GeneTable
 from protdex.lookup.stored.form_index import FORMS_LAYER
 from protdex.lookup.stored.layers import Arrays, layer_names, layer_path, read_layer, sweep_layers, write_layer
 
-_VERSION = 5  # changes with any code that the stored arrays depend on
+_VERSION = 6  # changes with any code that the stored arrays depend on
 _EARLIER_TABLES = 3  # of users, whose mentions are kept; each edit of a file makes another table
 OF_MENTIONS = "positions", "lengths", "skips", "sizes", "telling"  # the arrays that are not of rows
 _building = threading.Lock()
