@@ -50,7 +50,7 @@ def side_by_side(work, target, ours, theirs, runs=3):
 
 
 def report(work, mine, peer, target, unit="s"):
-    verdict = "| " if target is None else f"{target:.2g} | {'met' if peer / mine >= target else 'MISSED'}"
+    verdict = "| " if target is None else f"{target:.3g} | {'met' if peer / mine >= target else 'MISSED'}"
     print(f"| {work} | {mine:.3g} {unit} | {peer:.3g} {unit} | {peer / mine:.2f} | {verdict} |", flush=True)
 
 
@@ -116,7 +116,7 @@ def index():
 
 
 def query_names(index):
-    """A seeded draw from the shipped names in the corpus: 400 rare, 300 common, 300 of several words."""
+    """A seeded draw from the shipped names in the corpus: 400 rare, the 300 commonest, 300 of several words."""
     articles = {}
     for row in protdex.look_up(index):
         articles[row.name] = articles.get(row.name, 0) + 1
@@ -125,7 +125,7 @@ def query_names(index):
     draw = random.Random(1).sample
     return (
         draw([n for n in single if articles[n] < 10], 400)
-        + draw([n for n in single if articles[n] >= 50], 300)
+        + sorted(single, key=articles.get)[-300:]
         + draw(several, 300)
     )
 

@@ -3,10 +3,12 @@
 import ctypes
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from protdex.indexer.lazy import lazy
 
 U8 = NDArray[np.uint8]
 U32 = NDArray[np.uint32]
@@ -42,16 +44,22 @@ def address_of(array: NDArray[Any], dtype: np.dtype[Any]) -> int:
     return _address(_first_byte(array.data)) if array.flags.writeable and len(array) else array.ctypes.data
 
 
+@functools.cache
+def _fields(bundle: type) -> list[tuple[str, np.dtype[Any] | None]]:
+    """The name of each field, with its dtype unless it is an int. Hashing an annotation to find that is slow."""
+    return [(name, None if kind is int else DTYPES[kind]) for name, kind in bundle.__annotations__.items()]
+
+
 class Bundle:
     """Base of frozen dataclasses of arrays and ints that kernels take as one argument."""
 
-    @functools.cached_property
+    @lazy
     def as_struct(self) -> ctypes.Array[ctypes.c_int64]:
         """Each array's address and length, and each int, in the order of the fields."""
         cells = []
-        for name, kind in type(self).__annotations__.items():
+        for name, dtype in _fields(cast("Any", type(self))):
             value = getattr(self, name)
-            cells += [value] if kind is int else [address_of(value, DTYPES[kind]), len(value)]
+            cells += [value] if dtype is None else [address_of(value, dtype), len(value)]
         return (ctypes.c_int64 * len(cells))(*cells)
 
     def arrays(self, prefix: str = "") -> dict[str, Any]:

@@ -181,6 +181,9 @@ class Keys(Bundle):
     folded_from: int
 
 
+_FROM_START = np.zeros(1, np.uint32)
+
+
 def padded(text: bytes) -> U8:
     """Text as kernels read it, with zero bytes after its end."""
     return np.frombuffer(text + bytes(PADDING), np.uint8)
@@ -243,6 +246,8 @@ def code_points(text: U8, offsets: U32 | I64) -> I64:
 
 def query_keys(name: str) -> Keys:
     """The keys of a query's words. A query without a word is an error."""
+    if name.isascii() and name.isalnum():  # most are one plain word, and finding that took a fifth of a search
+        return Keys(padded(name.encode()), _FROM_START, np.array([len(name)], np.uint32), len(name) + PADDING)
     words = Words(encode(name))
     if not len(words):
         raise ProtdexError(f"{name!r} has no letter or digit to search for. Give a name such as p53.")
