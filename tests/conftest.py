@@ -10,6 +10,11 @@ import protdex
 from protdex.cli import commands
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Every worker must give a test the same name, and the bytes of an archive hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real articles and gold data beside the checkout."""
