@@ -58,6 +58,11 @@ def cell_text(value: Any) -> str:
     return "" if value is None else "|".join(map(_part, value)) if isinstance(value, tuple) else str(value)
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def block_rows(row_type: type[Row], block: Block) -> Iterator[Row]:
     """A block as named tuples."""
     return map(partial(tuple.__new__, row_type), zip(*map(column_values, block), strict=True))

@@ -102,7 +102,7 @@ def look_up(
             return Names(inputs, ListLookup(dictionary.names, overlapping, applying), reading, workers)
         return Names(inputs, VariantLookup(dictionary, dictionary.genes, overlapping, applying), reading, workers)
     lookup = StrictLookup(dictionary, overlapping)
-    if names := CorrectedNames.of(applying, dictionary.genes or GeneTable.shipped()):
+    if applying and (names := CorrectedNames.of(applying, dictionary.genes or GeneTable.shipped())):
         from protdex.lookup.mentions.correcting import CorrectedLookup
 
         return Names(inputs, CorrectedLookup(lookup, names), reading, workers)

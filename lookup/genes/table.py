@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from protdex.indexer.native.ranges import pack_pairs, pick_rows, spread, unpack_pairs
+from protdex.indexer.native.ranges import pack_pairs, pick_rows, run_starts, spread, unpack_pairs
 from protdex.indexer.native.types import I64, U8
 from protdex.lookup import shipped
 from protdex.lookup.genes.gene import FAMILY_PREFIX, Gene
@@ -293,13 +293,13 @@ class GeneTable:
         records, starts = self.arrays["records"].data, self.arrays["record_starts"][numbers].tolist()
         return [found[0].decode() for start in starts if (found := _FIRST_NAME.match(records, start))]
 
-    def in_organisms(self, groups: I64, organisms: I64 | int) -> I64:
-        """The first gene of each group in an organism, or each in its own, or -1 where it has none."""
+    def in_organism(self, groups: I64, organism: int) -> I64:
+        """The first gene of each group in an organism, or -1 where it has none."""
         starts, genes = self.arrays["group_starts"], np.full(len(groups), -1)
         group, at = spread(starts[groups], starts[groups + 1])
         its = self.arrays["by_group"][at]
-        fitting = np.flatnonzero(self.organisms[its] == np.broadcast_to(organisms, len(groups))[group])
-        firsts = fitting[np.diff(group[fitting], prepend=-1) > 0]
+        fitting = np.flatnonzero(self.organisms[its] == organism)
+        firsts = fitting[run_starts(group[fitting])]
         genes[group[firsts]] = its[firsts]
         return genes
 

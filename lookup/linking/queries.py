@@ -54,7 +54,7 @@ def _shown_genes(table: GeneTable, listed: I64, is_own_name: NDArray[np.bool_], 
     if organisms:
         shown = np.where(np.isin(table.organisms[listed], [*organisms, NO_ORGANISM]), listed, -1)
         for each in organisms:
-            shown = np.where(shown < 0, table.in_organisms(groups, each), shown)
+            shown = np.where(shown < 0, table.in_organism(groups, each), shown)
         return shown
     shown = np.where(_IS_MAMMAL[table.organisms[groups]], groups, listed)
     apart = np.flatnonzero(is_own_name & (shown != listed) & ~_IS_MAMMAL[table.organisms[listed]])

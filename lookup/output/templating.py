@@ -10,6 +10,7 @@ from markupsafe import Markup
 from protdex.lookup.output.inline import inline, sentence
 from protdex.lookup.output.labels import file_name
 from protdex.lookup.output.links import article_links, gene_links, hit_link
+from protdex.lookup.rows import counted
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -27,10 +28,6 @@ def _thousands(number: int) -> str:
     return f"{number:,}"
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def templates(*folders: Path, **more: object) -> jinja2.Environment:
     """The shared templates and those in some folders, with more values for them. Every value is escaped."""
     environment = jinja2.Environment(
@@ -40,7 +37,7 @@ def templates(*folders: Path, **more: object) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(embedded=_embedded, script_hash=_script_hash, counted=_counted, file_name=file_name)
+    environment.globals.update(embedded=_embedded, script_hash=_script_hash, counted=counted, file_name=file_name)
     environment.globals.update(article_links=article_links, gene_links=gene_links, hit_link=hit_link)
     environment.globals.update(inline=inline, sentence=sentence, **more)
     environment.filters.update(thousands=_thousands)

@@ -12,6 +12,7 @@ import click
 import protdex
 from protdex.indexer.files.decoding import DEFAULT_ENCODING
 from protdex.lookup.output.delimited import FORMATS, one_line
+from protdex.lookup.rows import counted as counted
 
 F = TypeVar("F", bound=Callable[..., Any])
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -74,11 +75,6 @@ def workers_options(command: F) -> F:
 def say(message: object) -> None:
     """Print a message to standard error."""
     click.echo(one_line(str(message)), err=True)
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def called(gene: "protdex.Gene", *more: str) -> str:
